@@ -1,0 +1,186 @@
+"""The values that pass between the parts: requests, what was read, verdicts and events."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Any
+
+# A `date` where the page gives only a day, else an aware `datetime` in the site's zone.
+Published = date | datetime
+
+# A row with no link of its own gets its list's URL, this fragment, and a digest of its stable fields.
+ROW_FRAGMENT = "#!row="
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    method: str = "GET"
+    body: bytes | None = None
+    headers: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Validators:
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """A whole 2xx or 304 reply."""
+
+    url: str  # after redirects
+    status: int
+    body: bytes
+    content_type: str | None = None
+    validators: Validators = Validators()
+    moved_to: str | None = None  # set when every redirect on the way was permanent
+    robots_tag: str = ""  # X-Robots-Tag
+
+
+class DateSource(StrEnum):
+    LIST = "list"  # a list's date column, or the publish field of a feed or JSON row
+    META = "meta"  # publication meta tags or JSON-LD
+    MODIFIED = "modified"  # a time of last change, such as a sitemap's lastmod
+    URL = "url"
+    TITLE = "title"
+    TEXT = "text"
+
+    @property
+    def drives_cutoff(self) -> bool:
+        return self in (DateSource.LIST, DateSource.META)
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One row of a list."""
+
+    url: str
+    title: str
+    published: Published | None = None
+    date_source: DateSource | None = None
+    title_is_cut: bool = False  # cut short, or no real title at all ("more"): the page's own is better
+    summary: str = ""
+    group: str = ""  # the selector of the list that holds it; a portal has several
+
+    @property
+    def has_link(self) -> bool:
+        return ROW_FRAGMENT not in self.url
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """What one reply says of the list that is watched."""
+
+    items: tuple[Item, ...] = ()
+    next_url: str | None = None
+    last_url: str | None = None  # the pager's last page, where it shows one
+    follow: tuple[Request, ...] = ()  # requests that carry the items: an iframe, a refresh, a sitemap's parts
+    selectors: tuple[str, ...] = ()  # the chosen lists; handed back on the next check to break ties
+    ordered: bool = True  # False where position says nothing of age, as in a sitemap
+    doubt: str | None = None  # why the choice may be wrong, in words for the user
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    url: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    """What a page says of itself."""
+
+    title: str = ""
+    published: Published | None = None
+    date_source: DateSource | None = None
+    modified: Published | None = None
+    text: str = ""  # the visible main text, a paragraph a line, without the headline
+    summary: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    meta: Mapping[str, str] = field(default_factory=dict)  # identity tags by lower-case name, and "canonical"
+    link_share: float = 0.0  # how much of the main text is link text, 0 to 1
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    """A sign that a reply stands in for the page: maintenance, blocked, captcha, login, not_found, shell, ..."""
+
+    cause: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What `read_page` returns."""
+
+    url: str
+    title: str
+    published: Published | None
+    text: str
+    next_url: str | None
+    items: tuple[Item, ...]
+    summary: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    follow: tuple[Request, ...] = ()
+
+
+class Verdict(StrEnum):
+    """What a link turned out to be. The values are stored."""
+
+    NEW = "new"  # announced
+    BASELINE = "baseline"  # there when watching began
+    OLD = "old"  # dated before the cutoff
+    RESURFACED = "resurfaced"  # unseen, but older than what was already known
+    ALIAS = "alias"  # a known page under another address
+    FILTERED = "filtered"  # new, but held back by the site's filters
+    ARCHIVED = "archived"  # fetched by a backfill
+    INDEX = "index"  # a crawled page that leads to others
+    SKIPPED = "skipped"  # a crawled link that is a trap, a duplicate or marked noindex
+
+
+class PageState(StrEnum):
+    """What is still to be done for a link. The values are stored."""
+
+    PENDING = "pending"  # awaits its verdict
+    FRONTIER = "frontier"  # awaits the crawl
+    SETTLED = "settled"
+    GONE = "gone"  # answered 404 or 410
+
+
+class EventType(StrEnum):
+    PAGE_NEW = "page.new"
+    PAGE_CHANGED = "page.changed"
+    SITE_FAILING = "site.failing"
+    SITE_STILL_FAILING = "site.still_failing"
+    SITE_RECOVERED = "site.recovered"
+    SITE_QUIET = "site.quiet"
+    SITE_INCOMPLETE = "site.incomplete"  # a limit was hit, so pages may have been missed
+    CHANNEL_FAILING = "channel.failing"
+    MONITOR_OUTAGE = "monitor.outage"  # nearly all sites fail together
+    MONITOR_RECOVERED = "monitor.recovered"
+    MONITOR_SUMMARY = "monitor.summary"
+    TEST = "monitor.test"
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something to tell. `id` is derived from what happened, so telling it twice makes one event."""
+
+    id: str
+    type: EventType
+    time: datetime
+    site: str | None = None
+    url: str | None = None
+    title: str | None = None
+    published: str | None = None  # ISO date or date-time
+    summary: str | None = None
+    diff: str | None = None  # a line for each changed passage, with [-removed-] and {+added+} words
+    error: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)  # facts that a channel words in its own language
+
+
+def day_of(published: Published) -> date:
+    return published.date() if isinstance(published, datetime) else published
