@@ -1,0 +1,20 @@
+"""What a reply says of the watched list, whatever its kind."""
+
+from monitor.model import Listing
+from monitor.read.document import Document
+from monitor.read.lists import read_html_list
+
+
+def read_listing(document: Document, remembered: tuple[str, ...] = ()) -> Listing:
+    """`remembered` is the `selectors` of the last check."""
+    if document.kind == "html":
+        return read_html_list(document, remembered)
+    if document.kind in ("feed", "json", "sitemap"):
+        from monitor.read.sources import read_source
+
+        return read_source(document)
+    return Listing()
+
+
+def list_digest(document: Document, selectors: tuple[str, ...]) -> str | None:
+    return None
