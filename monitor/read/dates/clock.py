@@ -1,0 +1,43 @@
+"""The time of day that follows a date."""
+
+import re
+from datetime import time, timedelta, timezone
+
+from monitor.read.dates.words import ZONES
+
+_CLOCK = re.compile(
+    r"""(?:\s?(?:(?:星期|周|週)[一二三四五六日天]|[(（]\w{1,3}[)）]))?
+    [\s,，|·@T–-]{0,4} (?:(?:at|um|à|a\ las|alle|ore|às|om|kl\.?|в|godz\.)\s)?
+    (?P<half>上午|下午|晚上|凌晨|午前|午後|오전|오후)?\s?
+    (?P<hour>\d{1,2}) (?:[:：h]|[时時点시]\s?|\.(?=\d\d\s?(?:uhr|[ap]m))) (?P<minute>\d\d)
+    (?:[:：分](?P<second>\d\d)(?:[.,]\d{1,9})?秒?|[分분])? (?!\d)
+    (?:\s?(?:(?P<noon>[ap])\.?m\b\.?|uhr\b))?
+    (?:\s?(?P<zone>"""
+    + "|".join(ZONES)
+    + r""")\b)?
+    (?:\s?(?P<sign>[+-])(?P<hours>[01]?\d)(?::?(?P<minutes>00|30|45))?(?![\d:]))?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_AFTERNOON = ("p", "下午", "晚上", "午後", "오후")
+
+
+def clock_at(text: str, position: int) -> tuple[time | None, int]:
+    """The time of day that starts at `position`, if any, and where it ends."""
+    match = _CLOCK.match(text, position)
+    if not match:
+        return None, position
+    hour, minute, second = int(match["hour"]), int(match["minute"]), int(match["second"] or 0)
+    if (half := match["noon"] or match["half"]) and hour <= 12:
+        hour = hour % 12 + 12 * (half.lower() in _AFTERNOON)
+    if hour > 23 or minute > 59 or second > 59:
+        return None, position
+    return time(hour, minute, second, tzinfo=_zone(match)), match.end()
+
+
+def _zone(match: re.Match[str]) -> timezone | None:
+    # Without seconds or a zone's name before it, "-12:00" is the end of opening hours.
+    if match["sign"] and (match["second"] or match["zone"] or match["sign"] == "+" or "T" in match[0]):
+        offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
+        return timezone(-offset if match["sign"] == "-" else offset)
+    hours = ZONES.get((match["zone"] or "").lower())
+    return None if hours is None else timezone(timedelta(hours=hours))
