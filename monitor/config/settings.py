@@ -196,3 +196,4 @@ class Config:
     heartbeat: str | None = field(default=None, repr=False)
     summary: str | None = None  # cron expression; `summary = true` is Monday 09:00
     timezone: tzinfo = UTC  # `[defaults].timezone`, or the machine's
+    timezone_is_set: bool = False  # if not, a .cn site is on China's time

@@ -1,0 +1,98 @@
+"""A parsed TOML document → a Config, or every fault in it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import tzinfo
+from pathlib import Path
+from typing import Any
+
+from monitor.config.faults import Faults, Invalid, invalid_key, shown, suggestion
+from monitor.config.places import default_data_dir
+from monitor.config.schema import Schema
+from monitor.config.settings import CONSOLE, Channel, Config, Site
+from monitor.config.sites import SiteMaker, overrides
+from monitor.config.surroundings import Surroundings
+from monitor.config.times import machine_zone
+from monitor.config.values import Table, label
+
+
+def build_config(document: Mapping[str, Any], path: Path | None, outside: Surroundings) -> Config:
+    schema, faults = Schema(outside), Faults()
+    top = schema.top.read(document, faults)
+    channel_tables, default_table = top.pop("channels", {}), top.pop("defaults", {})
+    channel_names = tuple(name.strip() for name in channel_tables)
+
+    timezone_is_set = "timezone" in default_table
+    defaults = Site(name="", url="", notify=channel_names or (CONSOLE,))
+    if not timezone_is_set:
+        defaults = replace(defaults, timezone=machine_zone())
+    with faults.at("defaults"):
+        own = Faults()
+        given = _read_site(schema.defaults, default_table, channel_names, own)
+        with own.at():
+            defaults = replace(defaults, **overrides(defaults, given))
+        own.raise_any()
+
+    channels = {}
+    for name, table in channel_tables.items():
+        with faults.at("channels", name):
+            channel = _channel(name, schema.channel(table), defaults.timezone)
+            channels[channel.name] = channel
+
+    maker = SiteMaker(defaults, timezone_is_set=timezone_is_set)
+    sites: dict[str, Site] = {}
+    for index, table in enumerate(top.pop("sites", ())):
+        try:
+            site = _site(schema.site, table, channel_names, maker)
+            if sites.setdefault(site.name, site) is not site:
+                raise _doubled(table)
+        except Invalid as error:
+            faults.absorb(("sites", index), error)
+
+    faults.raise_any()
+    return Config(
+        data_dir=top.pop("data_dir", None) or default_data_dir(path),
+        path=path,
+        sites=tuple(sites.values()),
+        channels=channels,
+        defaults=defaults,
+        timezone=defaults.timezone,
+        timezone_is_set=timezone_is_set,
+        **top,
+    )
+
+
+def _channel(name: str, given: dict[str, Any], timezone: tzinfo) -> Channel:
+    if name == CONSOLE:
+        raise Invalid("is the name of the built-in channel that prints alerts. Choose another.")
+    return Channel(name=label(name), **{"timezone": timezone, **given})
+
+
+def _read_site(keys: Table, table: Any, channel_names: tuple[str, ...], faults: Faults) -> dict[str, Any]:
+    given = keys.read(table, faults)
+    if "notify" in given:
+        known = (*channel_names, CONSOLE)
+        for name in given["notify"]:
+            if name not in known:
+                faults.add(("notify",), f"{shown(name)} is not a channel. {suggestion(name, known)}")
+        given["notify"] = given["notify"] or (CONSOLE,)
+    return given
+
+
+def _site(keys: Table, table: Any, channel_names: tuple[str, ...], maker: SiteMaker) -> Site:
+    faults = Faults()
+    given = _read_site(keys, table, channel_names, faults)
+    if "url" not in given:
+        faults.raise_any()
+    try:
+        site = maker.make(given)
+    except Invalid as error:
+        faults.absorb((), error)
+    faults.raise_any()
+    return site
+
+
+def _doubled(table: Any) -> Invalid:
+    if isinstance(table, dict) and "name" in table:
+        return invalid_key("name", "is already the name of an earlier site. Each needs its own.")
+    return invalid_key("url", "is already watched by an earlier site. Remove one, or give this one a `name`.")

@@ -1,0 +1,73 @@
+"""What is wrong with a value, and where in the config it is."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    path: KeyPath
+    message: str
+
+
+class Invalid(Exception):
+    """One or more faults, with paths relative to the value that was being parsed."""
+
+    def __init__(self, *faults: str | Fault) -> None:
+        self.faults = [Fault((), fault) if isinstance(fault, str) else fault for fault in faults]
+        super().__init__(self.faults[0].message)
+
+
+class Faults:
+    """Collects faults, so that the user sees all of them at once."""
+
+    def __init__(self) -> None:
+        self._found: list[Fault] = []
+
+    def add(self, path: KeyPath, message: str) -> None:
+        self._found.append(Fault(path, message))
+
+    def absorb(self, path: KeyPath, error: Invalid) -> None:
+        self._found += [Fault(path + fault.path, fault.message) for fault in error.faults]
+
+    @contextmanager
+    def at(self, *path: str | int) -> Iterator[None]:
+        try:
+            yield
+        except Invalid as error:
+            self.absorb(path, error)
+
+    def raise_any(self) -> None:
+        if self._found:
+            raise Invalid(*self._found)
+
+
+def invalid_key(key: str, message: str) -> Invalid:
+    return Invalid(Fault((key,), message))
+
+
+def shown(value: object) -> str:
+    """A value for a message. One that may be an address or a token in the wrong place is left out."""
+    text = str(value)
+    if len(text) > 40 or "://" in text or "@" in text[1:] or not text.isprintable():
+        return "this"
+    return f'"{text}"'
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    from difflib import get_close_matches
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    matches = get_close_matches(word.casefold()[:100], by_folded, 1, cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The nearest choice, or else all of them."""
+    choices = list(choices)
+    if match := nearest(word, choices):
+        return f'Did you mean "{match}"?'
+    return f"Choose from: {', '.join(choices)}."

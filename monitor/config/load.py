@@ -1,0 +1,50 @@
+"""Finds and reads the config file."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+
+from monitor.config.build import build_config
+from monitor.config.faults import Invalid
+from monitor.config.files import read_text
+from monitor.config.places import find_config, search_path
+from monitor.config.settings import Config
+from monitor.config.surroundings import Surroundings
+from monitor.errors import ConfigError
+
+
+def load_config(path: Path | None, *, required: bool = True, secrets: bool = True) -> Config:
+    """The config at `path`, or else the first on the search path.
+
+    Without `required`, finding none gives an empty config; a file that was asked for by name must still exist.
+    Without `secrets`, a ${VARIABLE} that is not set stays as it is written.
+    """
+    found = find_config(path)
+    if found is None:
+        if required:
+            places = ", ".join(str(place.absolute()) for place in search_path())
+            raise ConfigError(f"There is no config file (looked for {places}). `monitor add URL` makes one.")
+        return parse_config("", None, secrets=secrets)
+    if path and not os.path.lexists(found) and os.access(found.parent, os.X_OK):
+        raise ConfigError(f"{found} does not exist. Check the name, or make it: monitor init --config {path}")
+    return parse_config(read_text(found).text, found, secrets=secrets)
+
+
+def parse_config(
+    source: str, path: Path | None, *, secrets: bool = True, variables: Mapping[str, str] | None = None
+) -> Config:
+    """The config that the file at `path` would give if it held `source`, and its secrets file `variables` too."""
+    outside = Surroundings(path.parent if path else Path(), need_secrets=secrets, pending=variables)
+    try:
+        document = tomllib.loads(source)
+    except (ValueError, RecursionError) as error:
+        from monitor.config.explain import explain_syntax
+
+        raise ConfigError(explain_syntax(str(error), source, path)) from None
+    try:
+        return build_config(document, path, outside)
+    except Invalid as error:
+        from monitor.config.explain import explain_faults
+
+        raise ConfigError(explain_faults(error.faults, document, source, path)) from None

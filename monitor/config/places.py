@@ -1,0 +1,44 @@
+"""Where the config and the data are, when the user does not say."""
+
+import os
+from pathlib import Path
+
+APP = "site-monitor"
+FILE_NAME = "config.toml"
+SYSTEM_CONFIG_DIR = Path("/etc", APP)
+SYSTEM_DATA_DIR = Path("/var/lib", APP)
+
+
+def user_config() -> Path:
+    import platformdirs
+
+    return platformdirs.user_config_path(APP, appauthor=False) / FILE_NAME
+
+
+def search_path() -> tuple[Path, ...]:
+    return Path(FILE_NAME), user_config(), SYSTEM_CONFIG_DIR / FILE_NAME
+
+
+def find_config(path: Path | None) -> Path | None:
+    """The file that `--config` names, whether or not it exists; else the first that exists on the search path."""
+    if path is None:
+        return next((place.absolute() for place in search_path() if _is_there(place)), None)
+    path = Path(os.path.expanduser(path)).absolute()
+    return path / FILE_NAME if os.path.isdir(path) else path
+
+
+def _is_there(place: Path) -> bool:
+    """A system folder that we may not enter counts, so that the user hears why and does not see an empty install."""
+    try:
+        return place.is_file()
+    except PermissionError:
+        return place.parent == SYSTEM_CONFIG_DIR
+
+
+def default_data_dir(config: Path | None) -> Path:
+    """The system's config has the system's data, so that a shell and the service see the same."""
+    if config and Path(os.path.normpath(config)).is_relative_to(SYSTEM_CONFIG_DIR):
+        return SYSTEM_DATA_DIR
+    import platformdirs
+
+    return platformdirs.user_data_path(APP, appauthor=False)

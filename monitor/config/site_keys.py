@@ -1,0 +1,150 @@
+"""The keys of a site, which are also those of [defaults]."""
+
+from typing import Any
+
+from monitor.config import addresses, patterns, times
+from monitor.config.faults import Faults, Invalid, invalid_key
+from monitor.config.settings import ItemsSpec, Paging
+from monitor.config.surroundings import Surroundings
+from monitor.config.values import (
+    Keys,
+    Parser,
+    Table,
+    boolean,
+    integer,
+    label,
+    list_of,
+    mapping_of,
+    one_of,
+    or_off,
+    scalar,
+    size,
+    string,
+    text,
+)
+
+proxy_url = addresses.service_url(
+    "http://proxy.example:3128", "http", "https", "socks4", "socks4a", "socks5", "socks5h"
+)
+
+
+def _items(**given: str) -> ItemsSpec:
+    if not given:
+        raise Invalid("is empty. Give `css`, `xpath` or `path`, or remove it to have the list found for you.")
+    if len(chosen := [key for key in ("css", "xpath", "path") if key in given]) > 1:
+        raise Invalid(f"takes only one of `{chosen[0]}` and `{chosen[1]}`.")
+    faults = Faults()
+    for key in sorted(given.keys() & {"title", "date"}):
+        with faults.at(key):
+            if "css" in given or "xpath" in given:
+                raise Invalid("is for JSON lists. In HTML it is read from each row by itself.")
+            patterns.json_path(given[key])
+    faults.raise_any()
+    return ItemsSpec(**given)
+
+
+def _paging(**given: Any) -> Paging:
+    url = given.get("url")
+    if url and "{}" not in url:
+        if "{page}" not in url:
+            raise invalid_key("url", 'needs {} where the page number goes, as in "/news/page/{}/".')
+        given["url"] = url.replace("{page}", "{}")
+    return Paging(**given)
+
+
+def _channel_name(value: Any) -> str:
+    if "://" in scalar(value):
+        raise Invalid("takes the names of channels. Put the URL in a [channels.NAME] table, and its NAME here.")
+    return label(value)
+
+
+def _cookies(value_parser: Parser[str]) -> Parser[dict[str, str]]:
+    as_table = mapping_of(value_parser, addresses.header_name)
+
+    def parse(value: Any) -> dict[str, str]:
+        if not isinstance(value, str):
+            return as_table(value)
+        # As a browser shows them. Faults are not told by cookie, since a name may then be part of a secret.
+        pairs = (pair.partition("=") for pair in value_parser(value).split(";") if pair.strip())
+        return {name.strip(): content.strip() for name, _, content in pairs}
+
+    return parse
+
+
+def site_keys(outside: Surroundings) -> Keys:
+    """Without `name` and `url`. `request`, `limits` and `crawl` stay dicts, to be merged over the defaults'."""
+    header = outside.secret(addresses.header_value)
+    return {
+        "watch": one_of("links", "content", "site"),
+        "tags": list_of(label),
+        "paused": boolean,
+        "notify": list_of(_channel_name),
+        "every": times.duration("1s"),
+        "cron": or_off(times.cron),
+        "active_hours": list_of(times.hours),
+        "timezone": times.zone,
+        "quiet_alert": boolean,
+        "request": Table(
+            {
+                "method": one_of("GET", "POST"),
+                "json": addresses.json_body,
+                "form": mapping_of(scalar),
+                "headers": mapping_of(header, addresses.header_name),
+                "cookies": _cookies(header),
+            }
+        ),
+        "delay": times.duration("0s", "1d"),
+        "timeout": times.duration("1ms", "1d"),
+        "user_agent": lambda value: addresses.header_value(text(value)),
+        "robots": boolean,
+        "proxy": or_off(outside.secret(proxy_url)),
+        "auth": or_off(
+            Table(
+                {"user": outside.secret(string), "password": outside.secret(string)},
+                lambda user, password="": (user, password),
+                required=("user",),
+            )
+        ),
+        "ca_file": or_off(outside.file),
+        "legacy_tls": boolean,
+        "render": boolean,
+        "encoding": or_off(addresses.encoding),
+        "limits": Table(
+            {
+                "body_size": size,
+                "redirects": integer(0),
+                "nesting": integer(1),
+                "links": integer(1),
+                "list_pages": integer(1),
+                "crawl_depth": integer(0),
+                "crawl_pages": integer(1),
+                "settle_time": times.duration("0s"),
+            }
+        ),
+        "items": or_off(
+            Table(
+                {
+                    "css": patterns.css,
+                    "xpath": patterns.xpath,
+                    "path": patterns.json_path,
+                    "url": text,
+                    "title": text,
+                    "date": text,
+                    "html": patterns.json_path,
+                },
+                _items,
+            )
+        ),
+        "paging": or_off(Table({"url": text, "first": integer(0), "step": integer(1)}, _paging, lone="url")),
+        "crawl": Table({"roots": list_of(text), "allow": list_of(text), "deny": list_of(text)}),
+        "only": list_of(patterns.selector),
+        "ignore": list_of(patterns.selector),
+        "ignore_text": list_of(patterns.text_pattern),
+        "max_age": or_off(times.duration("1s")),
+        "revisit": or_off(times.duration("1s")),
+        "id_tags": list_of(lambda value: text(value).lower()),
+        "ignore_params": list_of(text),
+        "keep_params": list_of(text),
+        "include": list_of(patterns.rule),
+        "exclude": list_of(patterns.rule),
+    }

@@ -1,0 +1,77 @@
+"""A site's parsed keys, laid over the defaults."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from monitor.config.addresses import name_for, split_login, web_url
+from monitor.config.faults import Fault, Invalid, invalid_key
+from monitor.config.settings import CrawlSpec, RequestSpec, Site
+from monitor.urls import host_of, resolve
+
+
+class SiteMaker:
+    """Makes sites that share the defaults' objects, so that ten thousand of them stay small."""
+
+    def __init__(self, defaults: Site, *, timezone_is_set: bool) -> None:
+        self._defaults = defaults
+        self._inherited = {field.name: getattr(defaults, field.name) for field in fields(Site)}
+        self._timezone_is_set = timezone_is_set
+
+    def make(self, given: Mapping[str, Any]) -> Site:
+        own = overrides(self._defaults, given)
+        try:
+            url, login = split_login(web_url(own["url"], own.get("encoding", self._defaults.encoding)))
+        except Invalid as error:
+            raise invalid_key("url", str(error)) from None
+        own["url"] = url
+        if login:
+            own.setdefault("auth", login)
+        if "name" not in own:
+            own["name"] = name_for(url)
+        if not self._timezone_is_set and ".cn" in url and host_of(url).rstrip(".").endswith(".cn"):
+            own.setdefault("timezone", ZoneInfo("Asia/Shanghai"))
+        if (crawl := own.get("crawl", self._defaults.crawl)).roots:
+            own["crawl"] = _rooted(crawl, url)
+        return Site(**(self._inherited | own))
+
+
+def overrides(base: Site, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields in which a site with the keys `given` differs from `base`."""
+    own = dict(given)
+    if "every" in own:
+        if own.get("cron"):
+            raise invalid_key("cron", "cannot be set beside `every`. Keep one of them.")
+        own["cron"] = None
+    if "request" in own:
+        own["request"] = _merged_request(base.request, own["request"])
+    if "limits" in own:
+        own["limits"] = replace(base.limits, **own["limits"])
+    if "crawl" in own:
+        own["crawl"] = replace(base.crawl, **own["crawl"])
+    return own
+
+
+def _merged_request(base: RequestSpec, given: Mapping[str, Any]) -> RequestSpec:
+    own = dict(given)
+    bodies = [key for key in ("json", "form") if key in own]
+    if len(bodies) > 1:
+        raise invalid_key("request", "takes either `json` or `form`, not both.")
+    if bodies and own.setdefault("method", "POST") == "GET":
+        raise Invalid(Fault(("request", "method"), f'must be "POST" to send `{bodies[0]}`. A GET has its `url` only.'))
+    if bodies or own.get("method") == "GET":
+        own = {"json": None, "form": None} | own
+    if "headers" in own:
+        replaced = {name.lower() for name in own["headers"]}
+        own["headers"] = {k: v for k, v in base.headers.items() if k.lower() not in replaced} | own["headers"]
+    if "cookies" in own:
+        own["cookies"] = {**base.cookies, **own["cookies"]}
+    return replace(base, **own)
+
+
+def _rooted(crawl: CrawlSpec, url: str) -> CrawlSpec:
+    roots = [resolve(url, root) for root in crawl.roots]
+    if None in roots:
+        raise Invalid(Fault(("crawl", "roots", roots.index(None)), "must be a web address, or a path on the site."))
+    return replace(crawl, roots=tuple(split_login(root)[0] for root in roots if root))
