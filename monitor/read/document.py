@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from selectolax.lexbor import LexborHTMLParser
 
+from monitor.read.decoding import decode
+from monitor.read.kinds import Kind, is_binary, kind_of, unzipped
+from monitor.read.nesting import check_markup
 from monitor.read.options import ReadOptions
 from monitor.urls import resolve
-
-Kind = Literal["html", "feed", "sitemap", "json", "text", "binary"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Document:
     url: str
     kind: Kind
     source: str
-    encoding: str
+    encoding: str  # the codec that links' queries are escaped in
     options: ReadOptions
 
     @cached_property
@@ -30,10 +30,29 @@ class Document:
         base = self.tree.css_first("base[href]") if self.kind == "html" else None
         return (base and resolve(self.url, base.attributes.get("href") or "")) or self.url
 
+    @cached_property
+    def language(self) -> str:
+        """The page's `lang` attribute."""
+        root = self.tree.root if self.kind == "html" else None
+        return (root and (root.attributes.get("lang") or root.attributes.get("xml:lang"))) or ""
+
     def link(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)
 
 
 def open_document(body: bytes, url: str, content_type: str | None, options: ReadOptions) -> Document:
     """Raises ExtractError for input past a limit."""
-    return Document(url, "html", body.decode("utf-8", "replace"), "utf-8", options)
+    body = unzipped(body, options.limits)
+    if is_binary(body):
+        return Document(url, "binary", "", "utf-8", options)
+    source, encoding = decode(body, content_type, options.encoding)
+    kind = kind_of(source, content_type)
+    if kind == "html":
+        return html_document(source, url, encoding, options)
+    return Document(url, kind, source, encoding, options)
+
+
+def html_document(source: str, url: str, encoding: str, options: ReadOptions) -> Document:
+    """For markup that is already text, such as HTML inside JSON. Raises ExtractError for input past a limit."""
+    check_markup(source, options.limits)
+    return Document(url, "html", source, encoding, options)

@@ -95,7 +95,7 @@ def _latest(reading: Reading, limit: date) -> date:
 
 
 def _add_years(readings: list[Reading], today: date) -> list[date]:
-    days = [_latest(reading, today + _ZONE_SLACK) for reading in readings]
+    days = [_latest(reading, today + _PINNED_AHEAD) for reading in readings]
     if _rises(days) > _rises(days[::-1]):
         return _count_back(readings[::-1], today)[::-1]
     return _count_back(readings, today)

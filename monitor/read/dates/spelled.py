@@ -15,7 +15,7 @@ _COUNT = (
 )
 _COUNT_BEFORE = re.compile(_COUNT + r"\.?\s?$", re.IGNORECASE)
 _COUNT_AFTER = re.compile(r"\s(?:etwa\s|environ\s|cerca de\s)?" + _COUNT, re.IGNORECASE)
-_SIGNS = (*AGO_BEFORE, *AGO_AFTER, *DAYS_AGO)
+_SIGNS = sorted((*AGO_BEFORE, *AGO_AFTER, *DAYS_AGO), key=len, reverse=True)
 # A quick test, so that ordinary text is not split into words.
 _ANY_SIGN = re.compile("|".join(sign + r"\b" * sign.isascii() for sign in _SIGNS))
 _DIGIT = f"[{''.join(NUMERALS)}]"

@@ -73,8 +73,6 @@ ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国"
 NUMERALS = dict(zip("一二三四五六七八九", range(1, 10), strict=True)) | dict.fromkeys("〇○零OoΟО0", 0)
 
 # Hours east of UTC. "CST" and "IST" are left out: each names several zones, and the site's own is the best guess.
-ZONES = {
-    **{"z": 0, "ut": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "mez": 1, "cest": 2, "mesz": 2, "eet": 2, "eest": 3},
-    **{"msk": 3, "hkt": 8, "sgt": 8, "jst": 9, "kst": 9, "aest": 10, "aedt": 11},
-    **{"edt": -4, "est": -5, "cdt": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8},
-}
+_ZONE_NAMES = {0: "z ut utc gmt", 1: "bst cet mez", 2: "cest mesz eet", 3: "eest msk", 8: "hkt sgt", 9: "jst kst"}
+_ZONE_NAMES |= {10: "aest", 11: "aedt", -4: "edt", -5: "est cdt", -6: "mdt", -7: "mst pdt", -8: "pst"}
+ZONES = {name: hours for hours, names in _ZONE_NAMES.items() for name in names.split()}
