@@ -1,0 +1,104 @@
+"""The adapters that jobs work with, wired from a config."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from monitor.config.settings import Config, Site
+from monitor.state import SiteState
+from monitor.store import sites
+from monitor.store.database import Database
+
+if TYPE_CHECKING:
+    from monitor.cache import PageCache
+    from monitor.fetch.fetcher import Fetcher
+    from monitor.fingerprints import Fingerprints
+
+Clock = Callable[[], datetime]
+_QUIET_BATCH = 200
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Runtime:
+    def __init__(self, config: Config, clock: Clock = utc_now) -> None:
+        self.config = config
+        self.now = clock
+        self.database = Database.open(config.database, config.data_dir)
+        self.owed = threading.Event()  # set after each commit that owes a channel something
+        self.stopping = threading.Event()  # long work ends at the next safe point once this is set
+        self._lock = threading.Lock()
+        self._counts: Counter[str] = Counter()
+        self._quiet: dict[int, SiteState] = {}
+
+    @cached_property
+    def fetcher(self) -> "Fetcher":
+        from monitor.fetch.fetcher import Fetcher
+        from monitor.store.hosts import StoredHosts
+
+        return Fetcher(self.config, StoredHosts(self.database), self.now)
+
+    @cached_property
+    def cache(self) -> "PageCache":
+        from monitor.cache import open_cache
+
+        return open_cache(self.config.cache, self.database, self.now)
+
+    @cached_property
+    def fingerprints(self) -> "Fingerprints":
+        from monitor.fingerprints import open_fingerprints
+
+        return open_fingerprints(self.config.fingerprints, self.database, self.config.data_dir, self.now)
+
+    def register(self, wanted: Sequence[Site]) -> None:
+        with self.database.write() as connection:
+            sites.register(connection, wanted, {site.name for site in (*self.config.sites, *wanted)})
+
+    def reconfigure(self, config: Config) -> None:
+        """Takes on new sites, channels and address rules. Stores and servers stay as they were opened."""
+        self.config = config
+        self.fetcher.reconfigure(config)
+
+    def count(self, name: str, amount: int = 1) -> None:
+        with self._lock:
+            self._counts[name] += amount
+
+    def counts(self) -> dict[str, int]:
+        """What this process has done since it started."""
+        with self._lock:
+            return dict(self._counts)
+
+    def note_quiet(self, state: SiteState) -> None:
+        """A check that found nothing is written later, with others. A crash before then costs a re-read."""
+        with self._lock:
+            self._quiet[state.id] = state
+            full = len(self._quiet) >= _QUIET_BATCH
+        if full:
+            self.flush()
+
+    def flush(self) -> None:
+        with self._lock:
+            states, self._quiet = sorted(self._quiet.values(), key=lambda state: state.id), {}
+        if states:
+            with self.database.write() as connection:
+                sites.save_quiet(connection, states)
+
+    def close(self) -> None:
+        try:
+            self.flush()
+        finally:
+            for name in ("fetcher", "cache", "fingerprints"):
+                if name in vars(self):
+                    getattr(self, name).close()
+            self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -1,0 +1,63 @@
+"""SQLAlchemy engines, set up so that transactions mean what they say."""
+
+import json
+import os
+import sqlite3
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from sqlalchemy import URL, Engine, QueuePool, create_engine, event
+
+from monitor.errors import ConfigError
+
+BUSY_SECONDS = 20
+_COMMON: dict[str, Any] = {
+    "hide_parameters": True,
+    "json_serializer": partial(json.dumps, separators=(",", ":")),
+    "pool_timeout": 60,
+}
+
+
+def sqlite_engine(path: Path, *, writes: bool, read_only: bool = False) -> Engine:
+    def connect() -> sqlite3.Connection:
+        address = f"file:{quote(str(path))}?{_read_only_mode(path) if read_only else 'mode=rw'}"
+        connection = sqlite3.connect(
+            address, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        if writes:
+            # A power cut may then undo the last commits, whole: an alert repeats under its id, and none is lost.
+            connection.execute("PRAGMA synchronous=NORMAL")
+            connection.execute("PRAGMA foreign_keys=ON")
+        return connection
+
+    size = {"pool_size": 1, "max_overflow": 0} if writes else {"pool_size": 4, "max_overflow": 4}
+    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, pool_use_lifo=True, **size, **_COMMON)
+    if writes:
+        # The driver's own BEGIN comes after a transaction's reads, which loses updates.
+        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    return engine
+
+
+def _read_only_mode(path: Path) -> str:
+    """A reader creates the -wal and -shm files if they are missing. SQLite hands root's over to the database's owner,
+    but another user's would shut the service out. No -wal file means no writer, so such a user can do without."""
+    may_create = os.geteuid() in (0, path.stat().st_uid) and os.access(path.parent, os.W_OK)
+    return "mode=ro" if may_create or Path(f"{path}-wal").exists() else "immutable=1"
+
+
+def postgresql_engine(url: URL) -> Engine:
+    # Keepalives end the session, and with it the claims, when the other machine vanishes.
+    driver = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+    try:
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_size=6,
+            max_overflow=8,
+            pool_pre_ping=True,
+            connect_args={name: value for name, value in driver.items() if name not in url.query},
+            **_COMMON,
+        )
+    except ImportError:
+        raise ConfigError('PostgreSQL needs the "postgres" extra: pip install ".[postgres]"') from None

@@ -1,0 +1,1 @@
+"""What saves requests: robots.txt, pauses that hosts asked for, and page bodies."""

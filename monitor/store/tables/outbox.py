@@ -1,0 +1,1 @@
+"""Events, and what each channel is owed."""
