@@ -1,0 +1,47 @@
+"""What the service remembers across sites: small named notes, and whose alerts an outage holds back."""
+
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select
+
+from monitor.decide.outage import Standing
+from monitor.store.database import upsert_into
+from monitor.store.tables.service import held_alerts, service_notes
+from monitor.store.tables.watching import sites
+
+_NOTE = select(service_notes.c.value).where(service_notes.c.name == bindparam("name"))
+_RELEASE = held_alerts.delete().where(held_alerts.c.site_id == bindparam("site"))
+_IS_HELD = select(held_alerts).where(held_alerts.c.site_id == bindparam("site"))
+
+
+def read_note(connection: Connection, name: str) -> Any:
+    """None where there is none."""
+    return connection.execute(_NOTE, {"name": name}).scalar()
+
+
+def write_note(connection: Connection, name: str, value: Any) -> None:
+    insert = upsert_into(connection, service_notes).values(name=name, value=value)
+    connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_={"value": insert.excluded.value}))
+
+
+def lock_note(connection: Connection, name: str) -> Any:
+    """Reads a note, and keeps other writers from it until the transaction ends. A missing one is made, empty."""
+    connection.execute(upsert_into(connection, service_notes).values(name=name, value={}).on_conflict_do_nothing())
+    return connection.execute(_NOTE.with_for_update(), {"name": name}).scalar()
+
+
+def standings(connection: Connection) -> list[Standing]:
+    return [Standing(*row) for row in connection.execute(select(*(sites.c[name] for name in Standing._fields)))]
+
+
+def hold_alert(connection: Connection, site_id: int) -> None:
+    connection.execute(upsert_into(connection, held_alerts).on_conflict_do_nothing(), {"site_id": site_id})
+
+
+def is_alert_held(connection: Connection, site_id: int) -> bool:
+    return connection.execute(_IS_HELD, {"site": site_id}).first() is not None
+
+
+def release_alert(connection: Connection, site_id: int) -> bool:
+    """Says whether one was held."""
+    return bool(connection.execute(_RELEASE, {"site": site_id}).rowcount)
