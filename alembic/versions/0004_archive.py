@@ -1,8 +1,33 @@
-"""archive."""
+"""Fingerprints and the search index."""
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0004"
 down_revision = "0003"
 
+SEARCH = {
+    "sqlite": (
+        """CREATE TABLE search_pages (
+            page_id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, day INTEGER NOT NULL, weight REAL NOT NULL)""",
+        "CREATE TABLE search_terms (page_id INTEGER PRIMARY KEY, packed BLOB NOT NULL)",
+        """CREATE VIRTUAL TABLE search_index USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'")""",
+    ),
+    "postgresql": (
+        """CREATE TABLE search_pages (
+            page_id bigint PRIMARY KEY, site_id bigint NOT NULL, day integer NOT NULL, weight real NOT NULL,
+            vector tsvector NOT NULL, terms text NOT NULL)""",
+        "CREATE INDEX search_by_term ON search_pages USING gin (vector)",
+    ),
+}
+
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "fingerprints",
+        sa.Column("digest", sa.LargeBinary, primary_key=True),
+        sa.Column("added_at", sa.Double, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    for statement in SEARCH[op.get_bind().dialect.name]:
+        op.execute(statement)

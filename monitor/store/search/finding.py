@@ -1,0 +1,53 @@
+"""Answers a search."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+from sqlalchemy import Connection, select
+
+from monitor.state import StoredPage
+from monitor.store import pages
+from monitor.store.search.index import Filters
+from monitor.store.search.indexing import SEARCHED_CHARACTERS, index_of
+from monitor.store.search.query import loosened, parse
+from monitor.store.search.snippets import Highlighter, Spans
+from monitor.store.tables import watching
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    page: StoredPage
+    site: str
+    title: Spans
+    snippet: Spans
+
+
+def search(
+    connection: Connection,
+    query: str,
+    *,
+    site_ids: Collection[int] | None = None,
+    since: date | None = None,
+    until: date | None = None,
+    limit: int = 20,
+    offset: int = 0,
+) -> list[Hit]:
+    """The best first. `since` and `until` are inclusive days: a page's publish date, or else when it was first seen."""
+    parsed = parse(query)
+    if not parsed.wanted:
+        return []
+    index, filters = index_of(connection), Filters(site_ids, since, until)
+    ids = index.find(connection, parsed, filters, limit, offset)
+    if not ids and (loose := loosened(parsed)) != parsed:
+        past_the_end = offset and index.find(connection, parsed, filters, 1, 0)
+        parsed, ids = loose, [] if past_the_end else index.find(connection, loose, filters, limit, offset)
+    found = {page.id: page for page in pages.where(connection, watching.pages.c.id.in_(ids))}
+    sites = select(watching.sites.c["id", "name"]).where(watching.sites.c.id.in_({p.site_id for p in found.values()}))
+    names = {row.id: row.name for row in connection.execute(sites)}
+    marker = Highlighter(parsed)
+    return [
+        Hit(page, names[page.site_id], marker.whole(page.name), marker.excerpt(page.text[:SEARCHED_CHARACTERS]))
+        for page_id in ids
+        if (page := found.get(page_id))
+    ]

@@ -1,0 +1,71 @@
+"""The index on PostgreSQL's tsvector and GIN."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from monitor.store.search.index import RANKED_MATCHES, Entry, Filters
+from monitor.store.search.query import Phrase, Query
+
+_LAST_POSITION = 16383
+_POSITIONS_A_TERM = 8  # more would not change a page's rank
+
+
+class TsvectorIndex:
+    """A tsvector drops positions in a long text, so it only finds and ranks. Phrases are checked against `terms`."""
+
+    def put(self, connection: Connection, entry: Entry) -> None:
+        terms = f" {' '.join(entry.title)} | {' '.join(entry.body)} "
+        connection.exec_driver_sql(
+            """INSERT INTO search_pages VALUES (%s, %s, %s, %s, %s::tsvector, %s) ON CONFLICT (page_id) DO UPDATE
+               SET day = excluded.day, weight = excluded.weight, vector = excluded.vector, terms = excluded.terms""",
+            (entry.page_id, entry.site_id, entry.day.toordinal(), entry.weight, _vector(entry), terms),
+        )
+
+    def remove(self, connection: Connection, page_ids: Collection[int]) -> None:
+        connection.exec_driver_sql("DELETE FROM search_pages WHERE page_id = ANY(%(ids)s)", {"ids": list(page_ids)})
+
+    def clear(self, connection: Connection) -> None:
+        connection.exec_driver_sql("DELETE FROM search_pages")
+
+    def find(self, connection: Connection, query: Query, filters: Filters, limit: int, offset: int) -> list[int]:
+        values: dict[str, object] = {"most": max(RANKED_MATCHES, offset + limit), "limit": limit, "offset": offset}
+
+        def bound(value: str) -> str:
+            name = f"v{len(values)}"
+            values[name] = value
+            return f"%({name})s"
+
+        def holds(phrase: Phrase) -> str:
+            found = f"vector @@ {bound(' & '.join(_lexemes(phrase)))}::tsquery"
+            in_order = f" {' '.join(phrase.terms)}{'' if phrase.is_prefix else ' '}"
+            return f"({found} AND strpos(terms, {bound(in_order)}) > 0)" if len(phrase.terms) > 1 else f"({found})"
+
+        conditions = [f"({' OR '.join(map(holds, group))})" for group in query.wanted]
+        conditions += [f"NOT {holds(phrase)}" for phrase in query.unwanted]
+        any_term = bound(" | ".join(lexeme for phrase in query.phrases for lexeme in _lexemes(phrase)))
+        rows = connection.exec_driver_sql(
+            f"""SELECT page_id FROM (
+                    SELECT page_id, day, weight, vector FROM search_pages
+                    WHERE {" AND ".join(conditions)} {filters.as_sql()} ORDER BY page_id DESC LIMIT %(most)s
+                ) AS latest
+                ORDER BY ts_rank('{{0.3, 0, 0, 1}}', vector, {any_term}::tsquery, 1) * weight DESC,
+                    day DESC, page_id DESC
+                LIMIT %(limit)s OFFSET %(offset)s""",
+            values,
+        )
+        return list(rows.scalars())
+
+
+def _vector(entry: Entry) -> str:
+    places: dict[str, list[str]] = {}
+    for number, term in enumerate((*entry.title, *entry.body), 1):
+        seen = places.setdefault(term, [])
+        if len(seen) < _POSITIONS_A_TERM:
+            seen.append(f"{min(number, _LAST_POSITION)}{'A' if number <= len(entry.title) else ''}")
+    return " ".join(f"'{term}':{','.join(seen)}" for term, seen in places.items())  # terms hold no quotation marks
+
+
+def _lexemes(phrase: Phrase) -> list[str]:
+    lexemes = [f"'{term}'" for term in phrase.terms]
+    return [*lexemes[:-1], lexemes[-1] + ":*" * phrase.is_prefix]
