@@ -1,0 +1,211 @@
+"""One channel's queue: freeze what is owed into messages, send each, then record it."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy import Connection
+
+from jobs.runtime import Runtime
+from monitor.config.settings import Channel
+from monitor.decide import delivery
+from monitor.decide.delivery import Batch, ChannelState, Owed
+from monitor.errors import ConfigError, DeliveryError
+from monitor.notify.channels import open_sender, send
+from monitor.notify.sender import BrokenSender, Sender, UnreachableError
+from monitor.store import channels, outbox
+
+log = logging.getLogger(__name__)
+
+_PAGE = 5 * delivery.MOST_EVENTS_A_MESSAGE
+_LONGEST_SLEEP = 5.0  # seconds; a longer wait for a rate limit ends the round
+_SUSPECT_AFTER = 2  # earlier failures of one message, after which another is tried as well
+
+
+@dataclass(slots=True)
+class Round:
+    """How one go at a channel's queue ended."""
+
+    sent: int = 0  # events
+    set_aside: int = 0
+    undelivered: int = 0  # due, but still owed or just set aside
+    error: str | None = None
+    again_at: datetime | None = None  # None: when more is owed, or quiet hours end
+
+
+class ChannelQueue:
+    """For one thread. `eager` is for `monitor check`: it waits neither for our back-off nor for more to merge."""
+
+    def __init__(
+        self,
+        runtime: Runtime,
+        channel: Channel,
+        echo: Callable[[str], None],
+        *,
+        eager: bool,
+        stop: threading.Event | None = None,
+    ) -> None:
+        self.channel = channel
+        self._runtime, self._eager = runtime, eager
+        self._stop = stop or runtime.stopping
+        self._backs_off = not eager
+        self._state = ChannelState(channel.name)
+        self._unrecorded: Callable[[Connection], None] | None = None
+        self._sender: Sender
+        try:
+            self._sender = open_sender(channel, echo)
+        except ConfigError as error:
+            self._sender = BrokenSender(channel, str(error))
+
+    def work(self) -> Round:
+        """Sends what is due. The caller holds the channel's claim."""
+        self.catch_up()
+        result = Round()
+        with self._runtime.database.read() as connection:
+            self._state = channels.load(connection, self.channel.name)
+        while self._is_open(result) and (batches := self._due(result)) and self._send_all(batches, result):
+            pass
+        result.undelivered = result.set_aside + (self.count_due() if result.error else 0)
+        return result
+
+    def count_due(self) -> int:
+        """What is owed, less what quiet hours or a digest hold."""
+        now, name = self._runtime.now(), self.channel.name
+        if delivery.is_quiet(self.channel, now):
+            return 0
+        with self._runtime.database.read() as connection:
+            loose = [one for one in outbox.owed(connection, name, _PAGE) if one.batch is None]
+            held = self.channel.digest is not None and self._held_until(loose) is not None
+            return outbox.count_owed(connection, name, frozen_only=held)
+
+    def catch_up(self) -> None:
+        """Records the last try. While the database refuses that, nothing is sent, so nothing is repeated."""
+        if self._unrecorded:
+            with self._runtime.database.write() as connection:
+                self._unrecorded(connection)
+            self._unrecorded = None
+
+    def forgive(self) -> None:
+        """The next try skips our back-off: a restart or a new config may have mended the channel."""
+        self._backs_off = False
+
+    def close(self) -> None:
+        self._sender.close()
+
+    def _is_open(self, result: Round) -> bool:
+        now = self._runtime.now()
+        if delivery.is_quiet(self.channel, now):
+            return False
+        if until := delivery.paused_until(self._state, now, back_off=self._backs_off):
+            result.error, result.again_at = self._state.error, until
+        return until is None
+
+    def _due(self, result: Round) -> list[Batch]:
+        with self._runtime.database.read() as connection:
+            owed = outbox.owed(connection, self.channel.name, _PAGE)
+        if not self._sender.merges:
+            return [(one,) for one in owed]
+        if frozen := delivery.frozen_batches(owed):
+            # Only these for now, so that all that comes during an outage is merged after it.
+            whole = frozen[:-1] if len(owed) == _PAGE and owed[-1].batch is not None else frozen
+            batches = [part for batch in whole for part in delivery.pack(batch, self._sender.fits)]
+            if any(batch[0].attempts < _SUSPECT_AFTER for batch in batches):
+                return batches
+        else:
+            batches = []
+        loose = [one for one in owed if one.batch is None]
+        result.again_at = self._held_until(loose)
+        if loose and result.again_at is None:
+            fresh = list(delivery.pack(loose, self._sender.fits))
+            with self._runtime.database.write() as connection:
+                outbox.freeze(connection, fresh)
+            batches += fresh
+        return batches
+
+    def _held_until(self, loose: Sequence[Owed]) -> datetime | None:
+        if not loose:
+            return None
+        now, times = self._runtime.now(), [one.event.time for one in loose]
+        if due := delivery.digest_time(self.channel, min(times)):
+            return due if due > now else None
+        return None if self._eager else delivery.gathered_until(times, now)
+
+    def _send_all(self, batches: Sequence[Batch], result: Round) -> bool:
+        """Says whether all of them are now off the queue."""
+        waiting, cleared, probing = deque(batches), True, False
+        while waiting:
+            if not self._await_turn(result):
+                return False
+            batch = waiting.popleft()
+            error = self._try(batch)
+            if error is None:
+                result.sent += len(batch)
+            elif error.permanent and len(batch) > 1:
+                waiting.extendleft((one,) for one in reversed(batch))
+            elif error.permanent:
+                result.error, result.set_aside = str(error), result.set_aside + 1
+            else:
+                result.error, cleared = str(error), False
+                result.again_at = delivery.paused_until(self._state, self._runtime.now(), back_off=True)
+                answered = not isinstance(error, UnreachableError) and not error.retry_after
+                if probing or not (waiting and answered and batch[0].attempts >= _SUSPECT_AFTER):
+                    return False
+                # The receiver may choke on this message alone, which must not hold back the others.
+                least_tried = min(waiting, key=lambda other: other[0].attempts)
+                waiting.remove(least_tried)
+                waiting.appendleft(least_tried)
+            probing = error is not None and not error.permanent
+        return cleared
+
+    def _await_turn(self, result: Round) -> bool:
+        now = self._runtime.now()
+        if delivery.is_quiet(self.channel, now):
+            return False
+        seconds = delivery.seconds_to_wait(self._state, self._sender.rates, now)
+        if seconds > _LONGEST_SLEEP:
+            result.error = "the service's rate limit holds the rest for a moment"
+            result.again_at = now + timedelta(seconds=seconds)
+            return False
+        return not self._stop.wait(seconds)
+
+    def _try(self, batch: Batch) -> DeliveryError | None:
+        error = send(self._sender, [one.event for one in batch], self._runtime.now())
+        now, before = self._runtime.now(), delivery.after_try(self._state, self._sender.rates, self._runtime.now())
+        self._state = delivery.after_failure(before, error, now) if error else delivery.after_success(before, now)
+        self._runtime.count("deliveries_failed" if error else "deliveries_sent", len(batch))
+        self._backs_off = not self._eager
+        self._log(before, error)
+        self._unrecorded = partial(self._record, batch, error, now)
+        self.catch_up()
+        return error
+
+    def _record(self, batch: Batch, error: DeliveryError | None, now: datetime, connection: Connection) -> None:
+        if error is None:
+            outbox.mark_sent(connection, batch, now)
+        elif not error.permanent:
+            outbox.mark_failed(connection, batch, str(error))
+        elif len(batch) > 1:  # each is tried alone, so that only the one at fault is set aside
+            outbox.freeze(connection, [(one,) for one in batch])
+        else:
+            outbox.set_aside(connection, batch, str(error), now)
+        if report := delivery.failure_report(self._state, now):
+            from monitor.decide.routing import channels_for
+
+            others = [name for name in channels_for(report, None, self._runtime.config) if name != self.channel.name]
+            outbox.record(connection, report, others)
+            self._state = replace(self._state, reported=True)
+        channels.save(connection, self._state)
+
+    def _log(self, before: ChannelState, error: DeliveryError | None) -> None:
+        if self._eager:  # the command reports for itself
+            return
+        if error and error.permanent:
+            log.warning("channel %s refused a message for good: %s", self.channel.name, error)
+        elif error and str(error) != before.error:
+            log.warning("channel %s failed, and will be tried again: %s", self.channel.name, error)
+        elif not error and before.failures:
+            log.info("channel %s works again", self.channel.name)

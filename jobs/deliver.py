@@ -1,0 +1,85 @@
+"""Delivering in one go, for commands and workers. The daemon has jobs/courier.py."""
+
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from jobs.channel_queue import ChannelQueue, Round
+from jobs.runtime import Runtime
+from monitor.config.settings import CONSOLE, Channel, Config
+from monitor.store import channels, outbox
+
+_CLAIM_POLL = 0.05
+_CLAIM_GRACE = 3.0  # seconds, on top of the channel's timeout
+
+
+@dataclass(frozen=True, slots=True)
+class DeliveryReport:
+    sent: int = 0
+    undelivered: int = 0
+    errors: Mapping[str, str] = field(default_factory=dict)  # by channel
+
+
+def channel_named(config: Config, name: str) -> Channel | None:
+    if name == CONSOLE:
+        return Channel(CONSOLE, "", timezone=config.timezone)
+    return config.channels.get(name)
+
+
+def claim_of(name: str) -> str:
+    return f"channel {name}"
+
+
+def deliver_owed(runtime: Runtime, *, echo: Callable[[str], None]) -> DeliveryReport:
+    """Tries every undelivered alert now, all channels at once."""
+    rounds: dict[str, Round] = {}
+    sent_earlier = 0
+    for _ in range(2):  # once more for channels that the first pass left with a report of another's failure
+        with runtime.database.read() as connection:
+            names = [name for name in outbox.creditors(connection) if name not in rounds or not rounds[name].error]
+        if not names:
+            break
+        sent_earlier += sum(rounds[name].sent for name in names if name in rounds)
+        with ThreadPoolExecutor(len(names), "deliver") as pool:
+            try:
+                rounds |= zip(
+                    names, pool.map(lambda name: deliver_channel(runtime, name, echo=echo), names), strict=True
+                )
+            except KeyboardInterrupt:
+                runtime.stopping.set()
+                raise
+    return DeliveryReport(
+        sent_earlier + sum(result.sent for result in rounds.values()),
+        sum(result.undelivered for result in rounds.values()),
+        {name: result.error for name, result in rounds.items() if result.error and result.undelivered},
+    )
+
+
+def deliver_channel(runtime: Runtime, name: str, *, echo: Callable[[str], None] = print, eager: bool = True) -> Round:
+    """Sends what one channel is owed. With `eager=False` it keeps to the back-off; `again_at` then says when to return.
+
+    A channel that has left the config keeps what it is owed.
+    """
+    channel = channel_named(runtime.config, name)
+    if channel is None:
+        return Round()
+    with closing(ChannelQueue(runtime, channel, echo, eager=eager)) as queue:
+        # The holder of the claim may have looked before our alerts were recorded, so we wait for a turn of our own,
+        # for as long as it gets on.
+        left, deadline = None, 0.0
+        while True:
+            with runtime.database.claim(claim_of(name)) as won:
+                if won:
+                    return queue.work()
+            if time.monotonic() >= deadline:
+                before, left = left, queue.count_due()
+                if not left or (before is not None and left >= before):
+                    break
+                deadline = time.monotonic() + min(channel.timeout.total_seconds(), 15) + _CLAIM_GRACE
+            if runtime.stopping.wait(_CLAIM_POLL):
+                break
+    with runtime.database.read() as connection:
+        error = channels.load(connection, name).error or "another process is still sending to it"
+    return Round(undelivered=left or 0, error=error if left else None)
