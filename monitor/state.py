@@ -40,7 +40,11 @@ class KnownLink:
     key: str
     listed_title: str
     published: Published | None
-    fetched: bool
+    alias_of: int | None = None
+
+    @property
+    def original(self) -> int:
+        return self.alias_of or self.id
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,68 @@
+"""The `monitor` command. Only the module of the command that was asked for is imported, to start quickly."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from jobs.cli.common import say, warn
+from monitor.errors import ConfigError, MonitorError
+
+COMMANDS = {
+    "Watch": ("check", "run", "preview", "demo"),
+    "Set up": ("init", "add", "import", "validate", "test-notify", "service"),
+    "Change a site": ("pause", "resume", "tag", "rename", "accept"),
+    "Look at what is stored": ("status", "events", "why", "show", "search"),
+    "Operate": ("resend", "backfill", "fingerprints", "backup"),
+}
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"monitor {version('site-monitor')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Watches web pages, and tells you about each new page once. Try `monitor demo`, then `monitor add URL`."""
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    settings = {"help_option_names": ["-h", "--help"]}
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, context_settings=settings)
+    app.callback()(_root)
+    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    for name in [only] if only in panels else panels:
+        identifier = "import_" if name == "import" else name.replace("-", "_")
+        module = import_module(f"jobs.cli.{identifier}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name, rich_help_panel=panels[name])
+        else:
+            app.command(name, rich_help_panel=panels[name])(getattr(module, identifier))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Chinese title must not crash a Latin-1 terminal
+    try:
+        build_app(next(iter(sys.argv[1:]), None))(prog_name="monitor")
+    except MonitorError as error:
+        warn(f"error: {error}")
+        sys.exit(2 if isinstance(error, ConfigError) else 1)
+    except Exception as error:
+        if os.environ.get("MONITOR_DEBUG"):
+            raise
+        if isinstance(error, OSError):
+            warn(f"error: {error}")
+        else:
+            warn(f"error: unexpected {type(error).__name__}: {error}\nSet MONITOR_DEBUG=1 to see where.")
+        sys.exit(1)

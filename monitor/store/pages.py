@@ -14,7 +14,7 @@ from monitor.store.tables.watching import marks, pages
 
 _FIELDS = [field.name for field in fields(StoredPage) if field.name != "id"]
 _OF_SITE = pages.c.site_id == bindparam("site")
-_LINKS = select(pages.c["id", "url", "key", "listed_title", "published", "fetched_at"]).where(_OF_SITE)
+_LINKS = select(pages.c["id", "url", "key", "listed_title", "published", "alias_of"]).where(_OF_SITE)
 _LINKS_BY_KEY = _LINKS.where(pages.c.key.in_(bindparam("keys", expanding=True)))
 _LATEST_LINKS = _LINKS.order_by(pages.c.id.desc()).limit(bindparam("most"))
 _IN_STATE = (
@@ -45,6 +45,10 @@ def save(connection: Connection, page: StoredPage) -> None:
     row = _row(page)
     del row["key"], row["site_id"]
     connection.execute(_UPDATE, {"page": page.id, **row})
+
+
+def move(connection: Connection, page_id: int, url: str, key: str) -> None:
+    connection.execute(_UPDATE, {"page": page_id, "url": url, "key": key})
 
 
 def get(connection: Connection, page_id: int) -> StoredPage | None:
@@ -154,8 +158,8 @@ def _page(row: Row[Any]) -> StoredPage:
 
 
 def _link(row: Row[Any]) -> KnownLink:
-    page_id, url, key, listed_title, published, fetched_at = row
-    return KnownLink(page_id, url, key, listed_title, _published(published), fetched_at is not None)
+    page_id, url, key, listed_title, published, alias_of = row
+    return KnownLink(page_id, url, key, listed_title, _published(published), alias_of)
 
 
 def _published(text: str | None) -> Published | None:

@@ -1,0 +1,53 @@
+"""Fetches and reads the page behind a link."""
+
+import logging
+
+from jobs.context import Check
+from monitor.decide.keys import is_route, url_key
+from monitor.decide.news import with_article
+from monitor.errors import ExtractError
+from monitor.model import ROW_FRAGMENT, Article, Request, Response
+from monitor.read.article import read_article
+from monitor.read.document import open_document
+from monitor.read.trouble import find_trouble
+from monitor.state import StoredPage
+
+log = logging.getLogger(__name__)
+_LASTING = frozenset({"login", "shell"})
+
+
+def read_page(check: Check, page: StoredPage) -> tuple[StoredPage, Article]:
+    """Through the cache, which is given only good bodies. Raises SiteError if the page cannot be read."""
+    fragment = page.url.partition("#")[2]
+    if ROW_FRAGMENT in page.url:
+        raise ExtractError("the row has no page of its own", cause="no_page", transient=False)
+    if is_route(fragment) and not check.site.render:
+        raise ExtractError("only a script can show it (see `render`)", cause="shell", transient=False)
+    if url_key(page.url) == url_key(check.site.url) and not is_route(fragment):
+        raise ExtractError("it is a part of the list's own page", cause="no_page", transient=False)
+    cached = check.runtime.cache.get(page.url)
+    check.runtime.count("cache_hits" if cached else "cache_misses")
+    response = cached or check.visit.fetch(Request(page.url), render=check.site.render)
+    article = read_reply(check, page, response)
+    if not cached:
+        check.runtime.cache[page.url] = response
+    return with_article(page, article, response.validators, check.now), article
+
+
+def read_reply(check: Check, page: StoredPage, response: Response) -> Article:
+    """Raises ExtractError unless the reply is the page itself."""
+    landed = url_key(response.url)
+    if landed != url_key(page.url) and (landed == url_key(check.site.url) or not landed.partition("/")[2]):
+        raise ExtractError("it redirects to the site's front page or list", cause="not_found")
+    try:
+        document = open_document(response.body, response.url, response.content_type, check.options)
+        if document.kind == "binary":
+            raise ExtractError("it is a file, not a web page", cause="binary", transient=False)
+        if trouble := find_trouble(document):
+            raise ExtractError(trouble.message, cause=trouble.cause, transient=trouble.cause not in _LASTING)
+        return read_article(document)
+    except ExtractError:
+        raise
+    except Exception as error:  # or this page would stay pending, and hold up all behind it
+        log.debug("reading %s failed", page.url, exc_info=True)
+        raise ExtractError(f"reading it failed ({type(error).__name__})", cause="internal", transient=False) from error

@@ -1,0 +1,75 @@
+"""What one scan of a list leaves for the next. It is stored as JSON in the site's `progress`."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from jobs.entry import Source, request_id
+from monitor.config.settings import Site
+from monitor.digest import digest
+from monitor.model import Request
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """Paging back that was cut short, and is to go on."""
+
+    url: str | None  # of the last page that was read; None where the user's template gives it
+    page: int
+    horizon: int  # pages with ids up to this were known before the burst
+    last_good: float
+    rounds: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """The furthest known page of an oldest-first list."""
+
+    url: str | None
+    page: int
+    reached: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ListProgress:
+    rules: str = ""
+    watched_since: float = 0  # under these rules
+    full_at: float = 0  # the last fetch without validators
+    selectors: tuple[str, ...] = ()
+    sources: Mapping[str, Source] = field(default_factory=dict)
+    grows_at_top: bool = False
+    backlog: Backlog | None = None
+    end: End | None = None
+
+    @classmethod
+    def stored(cls, progress: Mapping[str, Any], site: Site) -> Self:
+        """Nothing carries over once the settings that choose the list have changed."""
+        if progress.get("rules") != rules_of(site):
+            return cls()
+        return cls(
+            progress["rules"],
+            progress["watched_since"],
+            progress["full_at"],
+            tuple(progress["selectors"]),
+            {name: Source(**source) for name, source in progress["sources"].items()},
+            progress["grows_at_top"],
+            progress["backlog"] and Backlog(**progress["backlog"]),
+            progress["end"] and End(**progress["end"]),
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def before(self, request: Request) -> Source:
+        return self.sources.get(request_id(request), Source())
+
+    @property
+    def lengths(self) -> dict[str, int]:
+        return {group: length for source in self.sources.values() for group, length in source.lengths.items()}
+
+
+def rules_of(site: Site) -> str:
+    items, request = site.items, site.request
+    # Spelled out, so that a setting added later does not change every stored digest.
+    choice = items and (items.css, items.xpath, items.path, items.url, items.title, items.date, items.html)
+    return digest("links", site.url, choice, request.json, request.form, site.render, site.encoding)[:12]

@@ -1,0 +1,33 @@
+"""The publish-date cutoff. It compares whole days in the site's zone, since most lists give no time."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Self
+
+from monitor.config.settings import Site
+from monitor.model import Article, day_of
+
+
+@dataclass(frozen=True, slots=True)
+class Cutoff:
+    last_good: date  # counted from here and not from today, so that an outage loses nothing
+    max_age: timedelta | None
+
+    @classmethod
+    def of(cls, site: Site, last_good: datetime) -> Self:
+        return cls(last_good.astimezone(site.timezone).date(), site.max_age)
+
+    def excludes(self, day: date | None) -> bool:
+        if day is None or self.max_age is None:
+            return False
+        return (self.last_good - day).days > max(1, self.max_age.days)
+
+    def reason(self, day: date | None, dated_by: str) -> str:
+        return f"{dated_by} dates it {day}, more than max_age before the last good check on {self.last_good}"
+
+
+def trusted_day(article: Article) -> date | None:
+    """The page's publication meta. Some sites leave a template's old date there, so a later change counts too."""
+    if article.published is None or article.date_source is None or not article.date_source.drives_cutoff:
+        return None
+    return max(day_of(article.published), day_of(article.modified or article.published))

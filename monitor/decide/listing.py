@@ -1,0 +1,161 @@
+"""Unseen is not new: which of a list's unseen rows are news, and how far to page back to be sure."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import Enum, IntEnum, auto
+from itertools import pairwise
+
+from monitor.decide.cutoff import Cutoff
+from monitor.decide.likeness import numbers_in
+from monitor.decide.rows import Row
+from monitor.model import Verdict
+
+_PINS = 3  # this many known rows may all be pinned; more are the list's known part
+
+
+class Order(Enum):
+    NEWEST_FIRST = auto()
+    OLDEST_FIRST = auto()
+    UNKNOWN = auto()
+
+
+class Footing(IntEnum):
+    """How well we know the list that the rows come from."""
+
+    FIRST = auto()  # the site's first good check
+    STRANGE = auto()  # a list that was not watched before, on a site that was
+    FAMILIAR = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Walk:
+    """One list, as far as it has been read."""
+
+    pages: tuple[tuple[Row, ...], ...]
+    footing: Footing
+    cutoff: Cutoff
+    watched_since: date
+    today: date
+    paged: bool = False  # the list goes on beyond its first page
+    stopped_short: bool = False  # by a limit or a failure
+    positional: bool = True  # False where a row's place says nothing
+    usual_length: int = 0
+    grows_at_top: bool = False  # seen on earlier checks
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    row: Row
+    verdict: Verdict | None  # None: to be fetched and settled
+    reason: str
+
+
+def order_of(rows: Sequence[Row], today: date) -> Order:
+    """By the dates, or where there are none by the numbers in the addresses."""
+    days = [row.day.toordinal() for row in rows if row.day]
+    if days and sum(day > today.toordinal() for day in days) > len(days) / 2:
+        return Order.UNKNOWN  # deadlines or coming events
+    values = days or [int(max(numbers, key=len)[:18]) for row in rows if (numbers := numbers_in(row.key))]
+    ups, downs = sum(a < b for a, b in pairwise(values)), sum(a > b for a, b in pairwise(values))
+    enough = 1 if days else 4
+    if downs >= enough and downs > 3 * ups - (2 if days else 0) and downs > ups:
+        return Order.NEWEST_FIRST
+    return Order.OLDEST_FIRST if ups >= max(2, enough) and ups > 4 * downs else Order.UNKNOWN
+
+
+def should_page_on(walk: Walk) -> bool:
+    """Whether the next page could hold news, or tell whether this page's last rows are news."""
+    pinned = _pinned(walk)
+    rows = [row for row in walk.pages[-1] if row.key not in pinned]
+    if not rows or walk.footing is Footing.FIRST or not walk.positional:
+        return False
+    last, known = rows[-1], sum(row.known is not None for row in rows)
+    if last.known:
+        # A page of new rows may end in a pinned one.
+        fresh = sum(not row.known and not walk.cutoff.excludes(row.day) for row in rows)
+        return len(walk.pages) == 1 and known <= _PINS and fresh > 2 * known
+    if walk.cutoff.excludes(last.day):
+        return False
+    if walk.footing is Footing.STRANGE:
+        return _is_recent(last, walk)
+    if len(walk.pages) == 1:
+        return True
+    floor = next((row.day for row in reversed(walk.pages[0]) if row.known), None)
+    below_the_known = _mostly_known(walk.pages[0]) and last.day and floor and last.day < floor <= walk.today
+    return known < _PINS and not below_the_known
+
+
+def judge(walk: Walk) -> Iterator[Finding]:
+    """A finding for each row that is not stored yet, from the top."""
+    pinned = _pinned(walk)
+    rows = list({row.key: row for page in walk.pages for row in page}.values())
+    anchors = [n for n, row in enumerate(rows) if row.known and row.key not in pinned]
+    known = [rows[n] for n in anchors]
+    for place, row in enumerate(rows):
+        if row.moved:
+            yield Finding(row, Verdict.ALIAS, row.moved)
+        elif row.known:
+            continue
+        elif walk.footing is Footing.FIRST:
+            yield Finding(row, Verdict.BASELINE, "it was already listed when watching began")
+        elif walk.cutoff.excludes(row.day):
+            yield Finding(row, Verdict.OLD, walk.cutoff.reason(row.day, "the list"))
+        elif walk.footing is Footing.STRANGE:
+            yield _on_strange_list(row, walk, leads_known=bool(anchors) and place < anchors[0] < len(anchors))
+        elif not walk.positional or (anchors and place < anchors[-1]):
+            yield Finding(row, None, "it appeared in the list")
+        elif reason := _why_it_is_older(row, known, walk):
+            yield Finding(row, Verdict.RESURFACED, reason)
+        else:
+            yield Finding(row, None, "it appeared in the list")
+
+
+def _on_strange_list(row: Row, walk: Walk, *, leads_known: bool) -> Finding:
+    if _is_recent(row, walk):
+        return Finding(row, None, "it is dated since the last good check, in a list that was not watched before")
+    if leads_known and walk.positional:
+        return Finding(row, None, "it appeared above known items")
+    return Finding(row, Verdict.BASELINE, "it was already there when its list was first read")
+
+
+def _why_it_is_older(row: Row, known: list[Row], walk: Walk) -> str | None:
+    """For a row with no known row below it. None where the evidence falls short."""
+    if row.day and walk.watched_since < row.day <= walk.today:
+        return None  # published while we watched and never seen, wherever it stands
+    if not _mostly_known(walk.pages[0]) and len(known) <= _PINS:
+        # Had it been put on top, paging would have come to the known rows.
+        searched = walk.paged and not walk.stopped_short
+        if searched and row.day and row.day < walk.cutoff.last_good - timedelta(days=1):
+            return f"the known items were withdrawn, and it is dated {row.day}, before the last good check"
+        return None
+    if row.day and known[-1].day and row.day > known[-1].day:
+        return None
+    if not walk.paged:
+        if len(known) >= walk.usual_length:
+            return None  # no row left, so none slid in
+        if not walk.grows_at_top and order_of(known, walk.today) is not Order.NEWEST_FIRST:
+            return None
+    return "it stands below all known items: an older one that moved up"
+
+
+def _is_recent(row: Row, walk: Walk) -> bool:
+    return row.day is not None and walk.cutoff.last_good <= row.day <= walk.today + timedelta(days=1)
+
+
+def _mostly_known(rows: Sequence[Row]) -> bool:
+    return 2 * sum(row.known is not None for row in rows) > len(rows)
+
+
+def _pinned(walk: Walk) -> set[str]:
+    """Rows that stand on several pages say nothing of where the news ends."""
+    return {key for key, count in Counter(row.key for page in walk.pages for row in page).items() if count > 1}
+
+
+def typical_gap(rows: Sequence[Row], today: date) -> float | None:
+    """The mean number of days between the list's publishing days, leaving out pinned stragglers."""
+    days = sorted({row.day for row in rows if row.day and row.day <= today})
+    gaps = sorted((later - earlier).days for earlier, later in pairwise(days))
+    usual = gaps[: len(gaps) - len(gaps) // 5]
+    return round(sum(usual) / len(usual), 1) if len(gaps) >= 4 else None

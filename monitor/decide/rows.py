@@ -1,0 +1,111 @@
+"""Recognises a list's rows: by key, or as known pages that have come back under new addresses."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from monitor.decide.likeness import days_differ, has_date, letters, numbers_in, shape_of
+from monitor.model import Item, day_of
+from monitor.state import KnownLink
+
+_SLUG = re.compile(r"(?<=/)(\d{3,})[-_/][^/?#]*[^\W\d][^/?#]*/?$|(?<=/)[^/?#]*[^\W\d][^/?#]*[-_](\d{5,})(?:\.\w+|/)?$")
+_FEW_ROWS = 3  # with fewer, nothing shows which number is the item's own
+_MANY_TITLES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    item: Item
+    key: str
+    known: KnownLink | None = None
+    moved: str = ""  # the evidence, where `known` has another key
+
+    @property
+    def day(self) -> date | None:
+        """Only a date that may silence the row."""
+        item = self.item
+        return (
+            day_of(item.published) if item.published and item.date_source and item.date_source.drives_cutoff else None
+        )
+
+
+def recognise(rows: Sequence[Row], latest: Sequence[KnownLink]) -> Mapping[str, Row]:
+    """Of the unseen `rows`, by key, those that are one of the `latest` known pages, which has left the list."""
+    unseen = [row for row in rows if row.known is None and row.item.has_link]
+    listed = {row.known.original for row in rows if row.known}
+    # Only the newest address of each page, and `latest` is newest first.
+    pages = list({link.original: link for link in reversed(latest)}.values())
+    vanished = [link for link in pages if link.original not in listed]
+    found: dict[str, Row] = {}
+    taken: set[int] = set()
+    if unseen and vanished:
+        for row, link, evidence in (*_by_number(unseen, rows, vanished), *_by_title(unseen, rows, pages, vanished)):
+            if row.key not in found and link.original not in taken:
+                found[row.key] = replace(row, known=link, moved=evidence)
+                taken.add(link.original)
+    return found
+
+
+_Match = tuple[Row, KnownLink, str]
+
+
+def _by_number(unseen: list[Row], rows: Sequence[Row], vanished: list[KnownLink]) -> Iterator[_Match]:
+    if len(rows) < _FEW_ROWS:
+        return
+    in_list = Counter(number for row in rows for number in set(numbers_in(row.key)))
+    by_number: dict[str, list[KnownLink]] = defaultdict(list)
+    for link in vanished:
+        for number in set(numbers_in(link.key)):
+            by_number[number].append(link)
+    for row in unseen:
+        for number in numbers_in(row.key):
+            if in_list[number] > 1 or len(by_number[number]) != 1:
+                continue
+            link = by_number[number][0]
+            if days_differ(row.item.published, link.published):
+                continue
+            if _stem(row.key) == _stem(link.key):
+                yield row, link, f"only the words after its number {number} changed in the address"
+            elif letters(row.item.title) == letters(link.listed_title) and _same_item_number(row.key, link.key):
+                yield row, link, f"it has the same title, and the same number {number} in its address"
+
+
+def _stem(key: str) -> str:
+    """The key without the words beside its number."""
+    return _SLUG.sub(lambda match: match[0] if has_date(number := match[1] or match[2]) else number, key)
+
+
+def _same_item_number(new: str, old: str) -> bool:
+    """Addresses of one shape that differ in a number name two items, whatever other number they share."""
+    return shape_of(new) != shape_of(old) or re.sub(r"\d+", "", new) != re.sub(r"\d+", "", old)
+
+
+def _by_title(
+    unseen: list[Row], rows: Sequence[Row], pages: list[KnownLink], vanished: list[KnownLink]
+) -> list[_Match]:
+    """One title may recur. Most of a list's titles at once, under new addresses, is the same list."""
+    in_list = Counter(letters(row.item.title) for row in rows)
+    stored = Counter(letters(link.listed_title) for link in pages)
+    namesakes: dict[str, list[KnownLink]] = defaultdict(list)
+    for link in vanished:
+        namesakes[letters(link.listed_title)].append(link)
+    sure: list[tuple[Row, KnownLink]] = []
+    undated: list[tuple[Row, KnownLink]] = []
+    for row in reversed(unseen):  # from the bottom, so that of namesakes the topmost is left as new
+        title = letters(row.item.title)
+        link = next((x for x in namesakes[title] if not days_differ(row.item.published, x.published)), None)
+        if link is None or not title:
+            continue
+        unique = in_list[title] == stored[title] == 1
+        dated = row.item.published is not None and link.published is not None
+        redesigned = shape_of(row.key) != shape_of(link.key)
+        if unique or (dated and redesigned):
+            namesakes[title].remove(link)
+            (sure if dated or redesigned else undated).append((row, link))
+    if len(undated) >= _MANY_TITLES:  # a few may be this week's issues of standing reports
+        sure += undated
+    if len(sure) < _FEW_ROWS:
+        return []
+    return [(row, link, f"{len(sure)} known titles came back under new addresses at once") for row, link in sure]

@@ -1,0 +1,17 @@
+"""Tells a list that says it is empty from one that has vanished."""
+
+import re
+
+from monitor.read.document import Document
+
+_SAYS_EMPTY = re.compile(
+    r">[^<>]{0,60}?(?:[暂暫]时?(?:无|無|没有)|[没沒]有(?:找到|查询到|相关|符合|任何|数据|记录)|ありません|없습니다"
+    r"|\bno (?:\w+ ){0,2}(?:results|items|records|entries|posts|notices|news|jobs|positions|vacancies|openings|tenders"
+    r"|events|documents|opportunities|consultations)\b|\bnothing (?:found|here|to show)"
+    r"|\bkeine (?:\w+ )?(?:ergebnisse|einträge|stellen|treffer)|\baucune? (?:résultat|offre|article)|\bno hay )",
+    re.IGNORECASE,
+)
+
+
+def says_it_is_empty(document: Document) -> bool:
+    return _SAYS_EMPTY.search(document.source) is not None
