@@ -1,0 +1,91 @@
+"""The cache as its callers see it: a small dict that forgets, and that never fails."""
+
+import logging
+import threading
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Protocol, TypeVar
+
+from monitor.cache.entries import pack, unpack
+from monitor.errors import StorageError
+from monitor.model import Response
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+RETRY_AFTER = timedelta(minutes=1)
+
+
+class Shelf(Protocol):
+    """Where entries lie. Each method raises StorageError on a fault."""
+
+    def load(self, url: str, stored_after: datetime) -> object: ...
+
+    def save(self, url: str, entry: bytes, now: datetime) -> None: ...
+
+    def remove(self, url: str) -> bool: ...
+
+    def remove_older(self, moment: datetime) -> int: ...
+
+    def close(self) -> None: ...
+
+
+class PageCache:
+    def __init__(self, shelf: Shelf, ttl: timedelta, clock: Callable[[], datetime]) -> None:
+        self._shelf = shelf
+        self._ttl = ttl
+        self._now = clock
+        self._lock = threading.Lock()
+        self._failed_at: datetime | None = None
+
+    def get(self, url: str) -> Response | None:
+        entry = self._attempt(lambda: self._shelf.load(url, self._now() - self._ttl))
+        return None if entry is None else unpack(entry)
+
+    def __getitem__(self, url: str) -> Response:
+        page = self.get(url)
+        if page is None:
+            raise KeyError(url)
+        return page
+
+    def __contains__(self, url: str) -> bool:
+        return self.get(url) is not None
+
+    def __setitem__(self, url: str, page: Response) -> None:
+        entry = pack(page)
+        if entry is None:
+            self._attempt(lambda: self._shelf.remove(url))  # or an earlier version would answer for it
+        else:
+            self._attempt(lambda: self._shelf.save(url, entry, self._now()))
+
+    def __delitem__(self, url: str) -> None:
+        if self._attempt(lambda: self._shelf.remove(url)) is False:
+            raise KeyError(url)
+
+    def sweep(self) -> int:
+        """Removes what has expired, and says how many pages that was."""
+        return self._attempt(lambda: self._shelf.remove_older(self._now() - self._ttl)) or 0
+
+    def close(self) -> None:
+        self._shelf.close()
+
+    def _attempt(self, action: Callable[[], T]) -> T | None:
+        """During an outage one caller a minute tries the shelf, and the others go straight on without it."""
+        with self._lock:
+            retrying = self._failed_at is not None
+            if self._failed_at is not None:
+                if abs(self._now() - self._failed_at) < RETRY_AFTER:
+                    return None
+                self._failed_at = self._now()
+        try:
+            result = action()
+        except StorageError as error:
+            with self._lock:
+                if self._failed_at is None:
+                    log.warning("checks go on without the page cache: %s", error)
+                self._failed_at = self._now()
+            return None
+        if retrying:
+            self._failed_at = None
+            log.info("the page cache works again")
+        return result

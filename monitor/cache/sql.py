@@ -1,0 +1,46 @@
+"""Cache entries in the SQL database."""
+
+from datetime import datetime
+
+from sqlalchemy import bindparam, delete, select
+
+from monitor.digest import digest
+from monitor.store.database import Database, upsert_into
+from monitor.store.tables.fetching import cached_pages
+
+_SWEEP_BATCH = 500  # checks wait for the write lock meanwhile
+_LOAD = select(cached_pages.c.data).where(
+    cached_pages.c.key == bindparam("key"), cached_pages.c.stored_at > bindparam("stored_after")
+)
+
+
+class SqlShelf:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def load(self, url: str, stored_after: datetime) -> object:
+        with self._database.read() as connection:
+            return connection.scalar(_LOAD, {"key": digest(url), "stored_after": stored_after})
+
+    def save(self, url: str, entry: bytes, now: datetime) -> None:
+        values = {"stored_at": now, "data": entry}
+        with self._database.write() as connection:
+            insert = upsert_into(connection, cached_pages).values(key=digest(url), **values)
+            replaced = {name: insert.excluded[name] for name in values}
+            connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=replaced))
+
+    def remove(self, url: str) -> bool:
+        with self._database.write() as connection:
+            return connection.execute(delete(cached_pages).where(cached_pages.c.key == digest(url))).rowcount > 0
+
+    def remove_older(self, moment: datetime) -> int:
+        batch = select(cached_pages.c.key).where(cached_pages.c.stored_at <= moment).limit(_SWEEP_BATCH)
+        total, removed = 0, _SWEEP_BATCH
+        while removed == _SWEEP_BATCH:
+            with self._database.write() as connection:
+                removed = connection.execute(delete(cached_pages).where(cached_pages.c.key.in_(batch))).rowcount
+            total += removed
+        return total
+
+    def close(self) -> None:
+        """The database is its opener's to close."""

@@ -1,0 +1,79 @@
+"""The way in: one Fetcher for a process, and from it one Visit for each check."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from monitor.config.settings import Config, Site
+from monitor.errors import ConfigError
+from monitor.fetch.hosts import HostMemory, Hosts
+from monitor.fetch.pacing import LocalPacer, Pacer
+from monitor.fetch.routes import Router
+from monitor.fetch.transport import Transport
+from monitor.fetch.visit import Shared, Visit
+
+if TYPE_CHECKING:
+    from monitor.fetch.browser import Browser
+
+__all__ = ["Fetcher", "HostMemory", "Visit"]
+
+# Seconds until a pause that another process was told of is seen here. Workers share their hosts all the time.
+_RECALL_ALONE, _RECALL_AMONG_WORKERS = 300.0, 1.0
+
+
+def _utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Fetcher:
+    """Safe to share between threads. With no `hosts`, robots.txt and pauses last only as long as it does."""
+
+    def __init__(
+        self, config: Config, hosts: HostMemory | None = None, clock: Callable[[], datetime] = _utc_now
+    ) -> None:
+        self._config = config
+        self._lock = threading.Lock()
+        self._browser: Browser | None = None
+        known = Hosts(hosts, clock, _RECALL_AMONG_WORKERS if config.queue else _RECALL_ALONE)
+        self._shared = Shared(Router(config), Transport(), known, _pacer(config), self._started_browser, clock)
+
+    def visit(self, site: Site, *, trusted: bool = True) -> Visit:
+        """`trusted` says that the site's URL comes from the user's own config or shell, and so may be private."""
+        return Visit(self._shared, site, trusted)
+
+    def reconfigure(self, config: Config) -> None:
+        """Visits under way keep the rules that they began with."""
+        self._config = config
+        self._shared = replace(self._shared, router=Router(config))
+        self._shared.transport.reset()
+
+    def close(self) -> None:
+        with self._lock:
+            browser, self._browser = self._browser, None
+        if browser:
+            browser.close()
+        self._shared.transport.reset()
+        self._shared.pacer.close()
+
+    def _started_browser(self) -> "Browser":
+        from monitor.fetch.browser import Browser
+
+        with self._lock:
+            if self._browser is None:
+                self._browser = Browser(lambda: self._config.browser)
+            return self._browser
+
+
+def _pacer(config: Config) -> Pacer:
+    if config.queue is None:
+        return LocalPacer()
+    try:
+        from monitor.fetch.shared_pacing import RedisPacer
+    except ImportError:
+        raise ConfigError('`queue` needs the "redis" extra: pip install ".[redis]"') from None
+    try:
+        return RedisPacer(config.queue.url)
+    except ValueError:
+        raise ConfigError('`queue.url` is not a Redis URL such as "redis://localhost:6379/0"') from None

@@ -1,0 +1,49 @@
+"""The gap between requests to one host."""
+
+import threading
+import time
+from typing import Protocol
+
+from monitor.fetch.robots import MAX_CRAWL_DELAY
+
+
+class Pacer(Protocol):
+    def reserve(self, host: str, delay: float) -> float:
+        """Takes the next turn that is `delay` seconds after the last one, and says how many seconds away it is."""
+
+    def finish(self, host: str, delay: float) -> None:
+        """Counts the next gap from now, unless a later turn is taken. A slow handshake then cannot use up the gap."""
+
+    def close(self) -> None: ...
+
+
+def memory_span(delay: float) -> float:
+    """How long a turn is remembered: the next request may come with a Crawl-delay that this one did not know of."""
+    return max(delay, MAX_CRAWL_DELAY)
+
+
+class LocalPacer:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._turns: dict[str, tuple[float, float]] = {}  # each host's last turn, and when to forget it
+        self._prune_at = 1000
+
+    def reserve(self, host: str, delay: float) -> float:
+        with self._lock:
+            now = time.monotonic()
+            turn = max(now, self._turns[host][0] + delay) if host in self._turns else now
+            self._turns[host] = turn, turn + memory_span(delay)
+            if len(self._turns) > self._prune_at:
+                self._turns = {name: times for name, times in self._turns.items() if times[1] > now}
+                self._prune_at = 1000 + 2 * len(self._turns)
+        return turn - now
+
+    def finish(self, host: str, delay: float) -> None:
+        with self._lock:
+            now = time.monotonic()
+            if host in self._turns and self._turns[host][0] < now:
+                self._turns[host] = now, now + memory_span(delay)
+
+    def close(self) -> None:
+        with self._lock:
+            self._turns.clear()

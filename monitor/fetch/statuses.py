@@ -1,0 +1,117 @@
+"""What a reply's status and headers mean for us. No I/O."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from http.client import responses
+from urllib.parse import quote
+
+from monitor.errors import FetchError
+from monitor.fetch.faults import proxy_login
+from monitor.fetch.transport import Reply
+from monitor.model import Request, Response, Validators
+from monitor.urls import host_of, origin_of, resolve
+
+MAX_PAUSE = timedelta(days=1)
+REDIRECTS = (301, 302, 303, 307, 308)
+PERMANENT = (301, 308)
+
+_BLOCKED = (403, 406, 412, 418, 451, 521, 999)
+_CHALLENGE_HEADERS = ("cf-mitigated", "x-amzn-waf-action")
+_HIGH_BYTES = re.compile("[\x80-\xff]+")
+_SECONDS = re.compile(r"\d+(\.\d*)?", re.ASCII)
+
+
+def plain_url(base: str, href: str) -> str | None:
+    """Resolved, and without a user and password, which would otherwise pass into every link of the page."""
+    url = resolve(base, href)
+    if url is None or "@" not in url:
+        return url
+    return origin_of(url) + url[url.index("/", len("https://")) :]
+
+
+def redirected(request: Request, reply: Reply) -> Request:
+    """The request that a redirect asks for."""
+    # Headers arrive as Latin-1. Like a browser, we send the bytes back as they came, be they UTF-8 or GBK.
+    location = _HIGH_BYTES.sub(lambda run: quote(run[0], encoding="latin-1"), reply.headers.get("location", ""))
+    url = plain_url(request.url, location) if "location" in reply.headers else None
+    if url is None:
+        message = f"{host_of(request.url)} redirects to something that is not a web address"
+        raise FetchError(message, cause="redirects", transient=False, status=reply.status)
+    if "#" not in url and "#" in request.url:
+        url += request.url[request.url.index("#") :]
+    keeps_body = reply.status in (307, 308) and request.body is not None
+    stays = may_share_secrets(request.url, url)
+    headers = tuple(pair for pair in request.headers if (keeps_body if pair[0].lower() == "content-type" else stays))
+    if reply.status in (307, 308):
+        return Request(url, request.method, request.body, headers)
+    return Request(url, headers=headers)
+
+
+def may_share_secrets(home: str, url: str) -> bool:
+    """Whether what is meant for `home` may go to `url`: the same host, and no step down from https."""
+    return host_of(url) == host_of(home) and (url.startswith("https") or not home.startswith("https"))
+
+
+def pause_asked(reply: Reply, now: datetime) -> datetime | None:
+    """Until when a 429 or 503 tells us to stay away."""
+    value = reply.headers.get("retry-after") if reply.status in (429, 503) else None
+    if not value:
+        return None
+    if seconds := _SECONDS.match(value) if ":" not in value else None:
+        wait = timedelta(seconds=min(float(seconds[0]), MAX_PAUSE.total_seconds()))
+    elif moment := _http_date(value):
+        wait = moment - (_http_date(reply.headers.get("date", "")) or now)  # the server's clock may be wrong
+    else:
+        return None
+    return now + min(wait, MAX_PAUSE) if wait > timedelta(0) else None
+
+
+def paused(host: str, until: datetime, status: int | None = None) -> FetchError:
+    message = f"{host} asked us to wait until {until.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+    hint = "" if status == 503 else ". If this keeps happening, raise `delay` or `every`"
+    return FetchError(message + hint, cause="rate_limited", status=status, retry_at=until)
+
+
+def failure(reply: Reply, now: datetime) -> FetchError | None:
+    """Why a reply is not the page, or None for a whole 2xx."""
+    status = reply.status
+    challenged = any(name in reply.headers for name in _CHALLENGE_HEADERS)
+    if status < 300 and status != 206 and not challenged:
+        return None
+    host = host_of(reply.url)
+    said = f"{host} answered HTTP {status} {responses.get(status, '')}".rstrip()
+    if until := pause_asked(reply, now):
+        return paused(host, until, status)
+    if challenged or status in _BLOCKED:
+        hint = "If a browser gets through, try `render = true`, its `user_agent` or a `proxy`"
+        return FetchError(f"{said}: we are blocked. {hint}", cause="blocked", status=status)
+    if status == 401:
+        return FetchError(f"{said}. Set `auth`, or `request.cookies`", cause="login", transient=False, status=status)
+    if status in (404, 410):
+        return FetchError(f"{said}. The page has moved or gone", cause="not_found", transient=False, status=status)
+    if status == 407:
+        return proxy_login()
+    if status == 429:
+        return FetchError(f"{said}. Raise `delay` or `every`", cause="rate_limited", status=status)
+    if status == 206:
+        return FetchError(f"{said}: only part of the page", cause="cut_off", status=status)
+    return FetchError(said, cause="http", transient=status >= 500 or status in (304, 408, 425), status=status)
+
+
+def response_of(reply: Reply, sent: Validators | None = None) -> Response:
+    """A 304 need not repeat the validators that were `sent`."""
+    headers = reply.headers
+    validators = Validators(headers.get("etag"), headers.get("last-modified"))
+    if sent and reply.status == 304:
+        validators = Validators(validators.etag or sent.etag, validators.last_modified or sent.last_modified)
+    content_type, robots_tag = headers.get("content-type"), headers.get("x-robots-tag", "")
+    return Response(reply.url, reply.status, reply.body, content_type, validators, reply.moved_to, robots_tag)
+
+
+def _http_date(value: str) -> datetime | None:
+    try:
+        moment = parsedate_to_datetime(value)
+    except (ValueError, OverflowError):
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

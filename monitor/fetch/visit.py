@@ -1,0 +1,177 @@
+"""The requests of one check: redirects, cookies, robots.txt, pauses and pacing."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from monitor.config.settings import Site
+from monitor.errors import FetchError
+from monitor.fetch import faults, robots, statuses
+from monitor.fetch.cookies import Cookies
+from monitor.fetch.deadline import Deadline
+from monitor.fetch.headers import headers_for
+from monitor.fetch.hosts import Host, Hosts, copy_of
+from monitor.fetch.pacing import Pacer
+from monitor.fetch.routes import Router
+from monitor.fetch.transport import Reading, Reply, Transport
+from monitor.model import Request, Response, Validators
+from monitor.urls import host_of, origin_of, resolve
+
+if TYPE_CHECKING:
+    from monitor.fetch.browser import Browser
+
+_ROBOTS_READING = Reading(robots.MAX_SIZE, truncate=True)
+_ROBOTS_REDIRECTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What all visits of a process have in common."""
+
+    router: Router
+    transport: Transport
+    hosts: Hosts
+    pacer: Pacer
+    browser: Callable[[], "Browser"]
+    now: Callable[[], datetime]
+
+
+class Visit:
+    def __init__(self, shared: Shared, site: Site, trusted: bool) -> None:
+        self.site = site
+        self.cookies = Cookies()
+        self.now = shared.now
+        self._shared = shared
+        self._trusted = trusted
+
+    def fetch(self, request: Request, validators: Validators | None = None, *, render: bool = False) -> Response:
+        """A whole 2xx, or a 304 if `validators` were given. Anything else raises FetchError."""
+        if render:  # an unchanged shell says nothing of what its scripts will load, so validators are of no use
+            return self._shared.browser().render(self, request)
+        reply = self.exchange(request, self.new_deadline(), Reading(self.site.limits.body_size), validators)
+        unchanged = reply.status == 304 and validators and (validators.etag or validators.last_modified)
+        if not unchanged and (error := statuses.failure(reply, self.now())):
+            raise error
+        return statuses.response_of(reply, validators)
+
+    def sitemaps(self, url: str) -> list[str]:
+        """Those that the robots.txt of `url`'s host names; none if it cannot be read."""
+        try:
+            host = self._shared.hosts.get(origin_of(_checked(Request(url)).url))
+            self._ensure_robots(host, self.new_deadline())
+        except FetchError:
+            return []
+        found = (resolve(host.origin, written) for written in robots.sitemaps_in(host.robots))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def new_deadline(self) -> Deadline:
+        return Deadline(self.site.timeout.total_seconds())
+
+    def exchange(self, request: Request, deadline: Deadline, read: Reading, sent: Validators | None = None) -> Reply:
+        """The reply at the end of the redirects, whatever its status."""
+        request = first = _checked(request)
+        permanent = True
+        for hop in range(self.site.limits.redirects + 1):
+            host = self._shared.hosts.get(origin_of(request.url))
+            crawl_delay = self._obey_robots(host, request.url, deadline, on_its_time=hop > 0)
+            reply = self._send(request, host, crawl_delay, deadline, read, sent)
+            if reply.status not in statuses.REDIRECTS:
+                reply.moved_to = reply.url if permanent and reply.url != first.url else None
+                return reply
+            permanent = permanent and reply.status in statuses.PERMANENT
+            request = statuses.redirected(request, reply)
+        problem = f"{host_of(first.url)} redirects more than {self.site.limits.redirects} times (`limits.redirects`)"
+        raise FetchError(f"{problem}. It may want a login: set `request.cookies`", cause="redirects", transient=False)
+
+    def _send(
+        self,
+        request: Request,
+        host: Host,
+        crawl_delay: float,
+        deadline: Deadline,
+        read: Reading,
+        sent: Validators | None,
+    ) -> Reply:
+        shared = self._shared
+        route = shared.router.route(host.origin, self.site, trusted=self._trusted)
+        delay = max(self.site.delay.total_seconds(), crawl_delay)
+        self._refuse_if_paused(host)
+        if delay and (wait := shared.pacer.reserve(route.host, delay)):
+            deadline.excuse(now := time.monotonic(), now + wait)
+            time.sleep(wait)
+            self._refuse_if_paused(shared.hosts.get(host.origin))
+        headers = headers_for(request, self.site, self.cookies.for_url(request.url), sent)
+        try:
+            reply = shared.transport.send(request, headers, route, deadline, read)
+        except faults.NETWORK_ERRORS as error:
+            raise faults.explain(error, route, self.site) from None
+        if delay:
+            shared.pacer.finish(route.host, delay)
+        if reply.cookies:
+            self.cookies.receive(request.url, reply.cookies)
+        if reply.status >= 400 and (until := statuses.pause_asked(reply, self.now())):
+            shared.hosts.pause(host, until)
+        return reply
+
+    def _refuse_if_paused(self, host: Host) -> None:
+        if until := self._shared.hosts.pause_of(host):
+            raise statuses.paused(host_of(host.origin), until)
+
+    def _obey_robots(self, host: Host, url: str, deadline: Deadline, *, on_its_time: bool) -> float:
+        """Raises if robots.txt forbids `url`, and else gives its Crawl-delay.
+
+        The first host's robots.txt is a request of its own. Those that redirects lead to share the page's deadline.
+        """
+        if not self.site.robots:
+            return 0.0
+        if not self._shared.hosts.has_fresh_robots(host):
+            began = time.monotonic()
+            self._ensure_robots(host, deadline if on_its_time else self.new_deadline())
+            if not on_its_time:
+                deadline.excuse(began, time.monotonic())
+        rules = host.rules(robots.product_token(self.site.user_agent))
+        if rules and not rules.allows(url):
+            hint = "If you have the owner's leave, set `robots = false`"
+            message = f"the robots.txt of {host_of(url)} forbids this page. {hint}"
+            raise FetchError(message, cause="robots", transient=False)
+        return rules.crawl_delay if rules else 0.0
+
+    def _ensure_robots(self, host: Host, deadline: Deadline) -> None:
+        self._shared.hosts.renew_robots(host, lambda: self._download_robots(host, deadline), deadline.excuse)
+
+    def _download_robots(self, host: Host, deadline: Deadline) -> bytes:
+        """Empty where there is none. Raises where the server's fault leaves that open."""
+        request = Request(f"{host.origin}/robots.txt")
+        for hop in range(_ROBOTS_REDIRECTS + 1):
+            try:
+                asked = self._shared.hosts.get(origin_of(request.url))
+                reply = self._send(request, asked, 0.0, deadline, _ROBOTS_READING, None)
+                if reply.status not in statuses.REDIRECTS:
+                    return self._robots_in(reply)
+                request = statuses.redirected(request, reply)
+            except FetchError as error:
+                if error.cause == "redirects" or (hop and not error.transient):
+                    break  # it leads nowhere that we can follow, such as to a login on the intranet
+                if error.cause in ("http", "cut_off", "too_large"):
+                    hint = "Set `robots = false` to go on without it"
+                    raise copy_of(error, f"robots.txt cannot be read: {error}. {hint}") from None
+                raise
+        return b""
+
+    def _robots_in(self, reply: Reply) -> bytes:
+        error = statuses.failure(reply, self.now())
+        if error is None:
+            # Many sites answer every path with a page, which holds no rules and is not worth keeping.
+            return reply.body if robots.has_directives(reply.body) else b""
+        if error.cause in ("rate_limited", "proxy") or (error.cause == "http" and reply.status >= 500):
+            raise error
+        return b""
+
+
+def _checked(request: Request) -> Request:
+    url = statuses.plain_url(request.url, request.url)
+    if url is None:
+        raise FetchError("the address is not a valid http or https URL", cause="connection", transient=False)
+    return request if url == request.url else replace(request, url=url)
