@@ -1,14 +1,19 @@
-"""What the service remembers across sites: small named notes, and whose alerts an outage holds back."""
+"""What the service needs across sites: small named notes, counts, and whose alerts an outage holds back."""
 
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from monitor.decide.outage import Standing
+from monitor.model import EventType, Verdict
+from monitor.state import SiteState
 from monitor.store.database import upsert_into
+from monitor.store.tables.outbox import events
 from monitor.store.tables.service import held_alerts, service_notes
-from monitor.store.tables.watching import sites
+from monitor.store.tables.watching import pages, sites
 
+_HELD_BACK = (Verdict.FILTERED, Verdict.OLD, Verdict.RESURFACED, Verdict.ALIAS)
 _NOTE = select(service_notes.c.value).where(service_notes.c.name == bindparam("name"))
 _RELEASE = held_alerts.delete().where(held_alerts.c.site_id == bindparam("site"))
 _IS_HELD = select(held_alerts).where(held_alerts.c.site_id == bindparam("site"))
@@ -32,6 +37,27 @@ def lock_note(connection: Connection, name: str) -> Any:
 
 def standings(connection: Connection) -> list[Standing]:
     return [Standing(*row) for row in connection.execute(select(*(sites.c[name] for name in Standing._fields)))]
+
+
+def timings(connection: Connection) -> list[SiteState]:
+    """As much of every site's state as its schedule depends on."""
+    rows = connection.execute(select(sites.c["id", "name", "url", "checked_at", "failures"]))
+    return [SiteState(**row._asdict()) for row in rows]
+
+
+def announced_by_site(connection: Connection, since: datetime, until: datetime) -> dict[str, int]:
+    """New and changed pages."""
+    about_pages = events.c.type.in_([EventType.PAGE_NEW.value, EventType.PAGE_CHANGED.value])
+    query = select(sites.c.name, func.count()).join_from(events, sites).group_by(sites.c.name)
+    rows = connection.execute(query.where(about_pages, events.c.time >= since, events.c.time < until))
+    return {name: count for name, count in rows}
+
+
+def count_held_back(connection: Connection, since: datetime, until: datetime) -> int:
+    """Unseen links that were judged not to be news."""
+    silenced = pages.c.verdict.in_([verdict.value for verdict in _HELD_BACK])
+    query = select(func.count()).where(silenced, pages.c.first_seen >= since, pages.c.first_seen < until)
+    return connection.execute(query).scalar_one()
 
 
 def hold_alert(connection: Connection, site_id: int) -> None:

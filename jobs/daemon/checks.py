@@ -1,0 +1,153 @@
+"""What runs a due check: this process's own threads."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Protocol
+
+from jobs.check import check_site
+from jobs.logs import RARELY
+from jobs.pool import HostPool, Load
+from jobs.runtime import Runtime
+from monitor.config.settings import Site
+from monitor.decide.schedule import next_after, next_check
+from monitor.errors import StorageError
+from monitor.state import CheckResult, Outcome
+from monitor.store import sites
+from monitor.urls import host_of
+
+log = logging.getLogger(__name__)
+
+Reschedule = Callable[[Site, datetime | None], None]
+
+_STORAGE_RETRY = timedelta(seconds=15)
+_LAGS_KEPT = 1000
+
+
+class Checks(Protocol):
+    """All that the daemon needs of whatever runs its checks."""
+
+    def submit(self, site: Site, due: datetime) -> None:
+        """Never waits. The site comes due again by its schedule, unless it is rescheduled meanwhile."""
+
+    def cancel(self, site_name: str) -> None:
+        """Drops a check that has not begun."""
+
+    def lag(self) -> float:
+        """The seconds within which 99% of recent checks began after they were due."""
+
+    def load(self) -> Load: ...
+
+    def stop(self, seconds: float) -> None:
+        """Gives running checks that long to end."""
+
+
+@dataclass(slots=True)
+class _Turn:
+    site: Site | None  # None once cancelled
+    due: datetime
+    begun: bool = False
+    again: Site | None = None  # it came due once more while it ran
+
+
+class LocalChecks:
+    def __init__(self, runtime: Runtime, reschedule: Reschedule) -> None:
+        self._runtime = runtime
+        self._reschedule = reschedule
+        self._pool = HostPool(runtime.config.concurrency)
+        self._lock = threading.Lock()
+        self._turns: dict[str, _Turn] = {}
+        self._lags: deque[float] = deque(maxlen=_LAGS_KEPT)
+
+    def submit(self, site: Site, due: datetime) -> None:
+        with self._lock:
+            turn = self._turns.get(site.name)
+            if turn is None:
+                turn = self._turns[site.name] = _Turn(site, due)
+                work = partial(self._take_turn, site.name, turn)
+                self._pool.submit(host_of(site.url), work, delay=site.delay.total_seconds())
+                return
+            if turn.begun:
+                turn.again = site
+                return
+            was_waiting, turn.site = turn.site is not None, site
+        if was_waiting:
+            self._runtime.count("checks_merged")
+            log.warning(
+                "%s is due again, but its last check still waits for its host or a thread, so one serves for both. "
+                "Raise `every` or `concurrency`, or lower `delay`",
+                site.name,
+                extra=RARELY,
+            )
+
+    def cancel(self, site_name: str) -> None:
+        with self._lock:
+            if turn := self._turns.get(site_name):
+                turn.site = turn.again = None
+
+    def lag(self) -> float:
+        now = self._runtime.now()
+        with self._lock:
+            waiting = [(now - turn.due).total_seconds() for turn in self._turns.values() if not turn.begun]
+            lags = sorted([*self._lags, *waiting])
+        return max(0.0, lags[len(lags) * 99 // 100]) if lags else 0.0
+
+    def load(self) -> Load:
+        return self._pool.load()
+
+    def stop(self, seconds: float) -> None:
+        self._pool.close()
+        self._pool.join(seconds)
+
+    def _take_turn(self, name: str, turn: _Turn) -> None:
+        began = self._runtime.now()
+        with self._lock:
+            site, turn.begun = turn.site, True
+            self._lags.append((began - turn.due).total_seconds())
+        put_off = None
+        try:
+            if site:
+                put_off = self._check(site, began)
+        finally:
+            with self._lock:
+                del self._turns[name]
+        if turn.again and (turn.again is not site or not put_off):
+            self.submit(turn.again, self._runtime.now())
+        elif site and put_off:
+            self._reschedule(site, put_off)
+
+    def _check(self, site: Site, began: datetime) -> datetime | None:
+        """Gives the time of the next check, where that is not the one on the schedule."""
+        runtime = self._runtime
+        try:
+            result = check_site(runtime, site)
+            _log_result(result)
+            if result.outcome is Outcome.FAILED:
+                with runtime.database.read() as connection:
+                    return next_check(site, sites.load(connection, site.name), runtime.now())
+        except StorageError as error:
+            if not runtime.stopping.is_set():
+                runtime.count("storage_errors")
+                log.error("%s. Checks are repeated until it works again", error, extra=RARELY)
+            retry = next_check(site, None, runtime.now() + _STORAGE_RETRY)
+            return min(filter(None, (retry, next_after(site, began))), default=None)
+        except Exception:
+            if not runtime.stopping.is_set():
+                log.exception("%s: the check broke down", site.name)
+        return None
+
+
+def _log_result(result: CheckResult) -> None:
+    match result.outcome:
+        case Outcome.FAILED:
+            log.warning("%s: failed: %s", result.site, result.detail)
+        case Outcome.NEWS:
+            log.info("%s: %d announced", result.site, result.announced)
+        case Outcome.BASELINE:
+            log.info("%s: %s", result.site, result.detail.partition("\n")[0] or "now watched")
+        case _:
+            log.debug("%s: %s", result.site, result.outcome)

@@ -1,0 +1,62 @@
+"""How a command reaches the daemon: a named pipe in the data folder.
+
+A pipe can be written only while a living process reads it, so there is no process id to go stale. Its name comes from
+the config's path, since two configs may share a data folder.
+"""
+
+import logging
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from monitor.config.settings import Config
+from monitor.digest import digest
+
+log = logging.getLogger(__name__)
+
+CLAIM = "daemon"  # held by the one daemon that runs on a database
+
+
+def ask_to_reload(config: Config) -> bool:
+    """Says whether a daemon that runs this config was reached."""
+    try:
+        pipe = os.open(_pipe_path(config), os.O_WRONLY | os.O_NONBLOCK | os.O_NOFOLLOW)
+        try:
+            return stat.S_ISFIFO(os.fstat(pipe).st_mode) and os.write(pipe, b"\n") > 0
+        finally:
+            os.close(pipe)
+    except OSError:
+        return False
+
+
+@contextmanager
+def listening(config: Config) -> Iterator[Callable[[], bool]]:
+    """Yields a function that says, without waiting, whether a reload was asked for since it was last called."""
+    path = _pipe_path(config)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o750)
+        path.unlink(missing_ok=True)
+        os.mkfifo(path, 0o600)
+        pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK)
+    except OSError as error:
+        log.warning("Cannot make %s (%s), so reload with SIGHUP after `monitor add`", path, error.strerror)
+        pipe = None
+
+    def was_asked() -> bool:
+        with suppress(BlockingIOError):
+            return pipe is not None and bool(os.read(pipe, 4096))
+        return False
+
+    try:
+        yield was_asked
+    finally:
+        if pipe is not None:
+            os.close(pipe)
+            with suppress(OSError):
+                path.unlink()
+
+
+def _pipe_path(config: Config) -> Path:
+    return config.data_dir / f"reload-{digest(config.path and os.path.realpath(config.path))[:8]}.pipe"

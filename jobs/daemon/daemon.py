@@ -1,0 +1,161 @@
+"""The running service: timetable, checks, delivery and housekeeping, wired together."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from jobs import logs
+from jobs.courier import Courier
+from jobs.daemon.checks import Checks, LocalChecks
+from jobs.daemon.chores import Chore
+from jobs.daemon.plan import Plan, without_fixed_changes
+from jobs.daemon.pulse import ClockWatch, Progress
+from jobs.daemon.systemd import ServiceManager
+from jobs.daemon.timetable import Timetable
+from jobs.health import review_outage
+from jobs.heartbeat import send_heartbeat
+from jobs.runtime import Runtime
+from jobs.summary import summarize_if_due
+from jobs.sweep import sweep_if_due
+from monitor.config.load import load_config
+from monitor.config.settings import Site
+from monitor.errors import ConfigError
+
+log = logging.getLogger(__name__)
+
+_SCHEDULER_SILENCE = 30  # seconds
+_GRACE = 3  # seconds that running checks get at a stop. The next start finishes whatever they leave
+
+
+class Daemon:
+    def __init__(self, runtime: Runtime, manager: ServiceManager, echo: Callable[[str], None]) -> None:
+        self.runtime = runtime
+        self._manager = manager
+        self.checks: Checks = LocalChecks(runtime, self._reschedule)
+        self._timetable = Timetable(self.checks.submit)
+        self._plan = Plan(runtime, self._timetable, self.checks.cancel)
+        self._courier = Courier(runtime, echo)
+        self._progress = Progress()
+        self._clock = ClockWatch(runtime.now)
+        self._reload_wanted, self._plan_wanted, self._replan_wanted = (threading.Event() for _ in range(3))
+        self._healthy = True
+        self._storage_errors = 0
+        self._chores: list[Chore] = []
+        self._upkeep = self._chore("upkeep", self._keep_up, timedelta(seconds=2))
+        self._chore("heartbeat", self._beat, timedelta(minutes=1))
+        self._chore("sweep", self._sweep, timedelta(minutes=1))
+
+    def start(self) -> None:
+        self._plan_wanted.set()
+        self._timetable.start()
+        self._courier.start()
+        self._upkeep.ask()
+
+    def reload(self) -> None:
+        """Reads the config again, in the background."""
+        self._reload_wanted.set()
+        self._upkeep.ask()
+
+    def check_now(self, site_name: str) -> bool:
+        """Checks the site in the background, due or not. Says whether there is such a site."""
+        site = self._plan.sites.get(site_name)
+        if site:
+            self.checks.submit(site, self.runtime.now())
+        return site is not None
+
+    def schedule_lag(self) -> float:
+        """The seconds within which 99% of recent checks began after they were due."""
+        return self.checks.lag()
+
+    def is_healthy(self) -> bool:
+        """Whether the scheduler runs and checks make progress, as of the last `look_around`."""
+        return self._healthy
+
+    def look_around(self) -> None:
+        """Call this a few times a second. It never waits."""
+        if jump := self._clock.jump():
+            log.warning("The clock jumped by %+.0f s, so all checks are planned afresh", jump)
+            self._timetable.restart_chores()
+            self._replan_wanted.set()
+            self._upkeep.ask()
+            self.runtime.owed.set()
+        load = self.checks.load()
+        mark = load.finished, self.runtime.counts().get("requests")
+        moving = self._progress.is_moving(load.queued + load.running, mark)
+        self._healthy = moving and self._timetable.silent_for() < _SCHEDULER_SILENCE
+        if self._healthy:
+            self._manager.feed_watchdog()
+        else:
+            log.error("Checks have stopped making progress, so the watchdog is not fed", extra=logs.RARELY)
+
+    def stop(self) -> None:
+        self.runtime.stopping.set()
+        deadline = time.monotonic() + _GRACE
+        self._timetable.stop()
+        self.checks.stop(_GRACE)
+        self._courier.stop()
+        for chore in self._chores:
+            chore.join(max(0, deadline - time.monotonic()))
+
+    def _chore(self, name: str, work: Callable[[], object], every: timedelta) -> Chore:
+        chore = Chore(name, work, self.runtime)
+        self._chores.append(chore)
+        self._timetable.repeat(name, chore.ask, every)
+        return chore
+
+    def _reschedule(self, site: Site, due: datetime | None) -> None:
+        if not self.runtime.stopping.is_set():
+            self._plan.move(site, due)
+
+    def _keep_up(self) -> None:
+        """What the database refuses stays wanted, and is tried again the next time."""
+        if self._reload_wanted.is_set():
+            self._reload_wanted.clear()
+            self._read_config()
+        if self._plan_wanted.is_set():
+            self._progress.allow_for(self.runtime.config.sites)
+            self._plan.update()
+            self._plan_wanted.clear()
+            log.info("%s", self._status())
+            self._manager.ready(self._status())
+        if self._replan_wanted.is_set():
+            self._replan_wanted.clear()
+            try:
+                self._plan.update(afresh=True)
+            except BaseException:
+                self._replan_wanted.set()
+                raise
+        self.runtime.flush()
+        review_outage(self.runtime)
+
+    def _read_config(self) -> None:
+        self._manager.reloading()
+        try:
+            config, need_restart = without_fixed_changes(self.runtime.config, load_config(self.runtime.config.path))
+        except ConfigError as error:
+            log.error("The config was not reloaded, and the old one stays in use: %s", error)
+            self._manager.ready(f"{self._status()}. The last reload failed")
+            return
+        logs.hide_secrets(config)
+        if need_restart:
+            log.warning("A change to %s takes a restart", ", ".join(f"`{key}`" for key in need_restart))
+        self.runtime.reconfigure(config)
+        self.runtime.owed.set()
+        self._plan_wanted.set()
+        log.info("Reloaded %s", config.path)
+
+    def _status(self) -> str:
+        count = sum(not site.paused for site in self._plan.sites.values())
+        return f"Watching {count} site{'' if count == 1 else 's'}"
+
+    def _sweep(self) -> None:
+        summarize_if_due(self.runtime)
+        sweep_if_due(self.runtime)
+
+    def _beat(self) -> None:
+        """A daemon that cannot store anything cannot alert either, so it lets the heartbeat lapse."""
+        before, self._storage_errors = self._storage_errors, self.runtime.counts().get("storage_errors", 0)
+        if self._healthy and before == self._storage_errors:
+            send_heartbeat(self.runtime.config)

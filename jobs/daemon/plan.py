@@ -1,0 +1,66 @@
+"""Keeps the timetable in step with the config and the stored state."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from jobs.daemon.timetable import Timetable
+from jobs.runtime import Runtime
+from monitor.config.settings import Config, Site
+from monitor.decide.schedule import next_check
+from monitor.decide.spread import spread
+from monitor.state import SiteState
+from monitor.store import service
+
+# What is opened once, at the start.
+_FIXED = ("data_dir", "database", "cache", "fingerprints", "queue", "web", "concurrency")
+
+
+def without_fixed_changes(old: Config, new: Config) -> tuple[Config, list[str]]:
+    """As much of `new` as a running daemon can take on, and the keys that need a restart."""
+    kept = {key: getattr(old, key) for key in _FIXED if getattr(old, key) != getattr(new, key)}
+    return replace(new, **kept), list(kept)
+
+
+class Plan:
+    def __init__(self, runtime: Runtime, timetable: Timetable, cancel: Callable[[str], None]) -> None:
+        self._runtime, self._timetable, self._cancel = runtime, timetable, cancel
+        self._lock = threading.Lock()
+        self.sites: Mapping[str, Site] = {}
+
+    def update(self, *, afresh: bool = False) -> None:
+        """Plans the sites that are new or changed, or with `afresh` all. Changes nothing if the database fails."""
+        runtime, before = self._runtime, self.sites
+        wanted = {site.name: site for site in runtime.config.sites}
+        if not wanted.keys() <= before.keys():
+            runtime.register(runtime.config.sites)
+        runtime.flush()
+        changed = {name for name, site in wanted.items() if before.get(name) != site}
+        with runtime.database.read() as connection:
+            states = {state.name: state for state in service.timings(connection)}
+        now = runtime.now()
+        times = [
+            (site, next_check(site, _still_valid(states.get(name), before.get(name), site), now))
+            for name, site in wanted.items()
+            if afresh or name in changed
+        ]
+        self.sites = wanted
+        for name in before.keys() - wanted.keys() | before.keys() & changed:
+            with self._lock:
+                self._timetable.remove(name)
+            self._cancel(name)
+        for site, due in spread([(site, due) for site, due in times if due]):
+            self.move(site, due)
+
+    def move(self, site: Site, due: datetime | None) -> None:
+        """Sets the site's next check, unless a reload has changed or removed the site meanwhile."""
+        with self._lock:
+            if self.sites.get(site.name) == site:
+                self._timetable.put(site, due)
+
+
+def _still_valid(state: SiteState | None, old: Site | None, new: Site) -> SiteState | None:
+    """A site with a new address is checked at once, and so is a failing one that the user has just tried to mend."""
+    edited = old is not None and old != new
+    return None if state is None or state.url != new.url or (edited and state.failures) else state

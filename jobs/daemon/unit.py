@@ -1,0 +1,123 @@
+"""The text of the systemd unit. deploy/ holds what this gives for the standard installation."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from monitor.config.places import APP, FILE_NAME, SYSTEM_CONFIG_DIR, SYSTEM_DATA_DIR
+from monitor.config.surroundings import SECRETS_FILE
+from monitor.errors import ConfigError
+
+UNIT_NAME = f"{APP}.service"
+ACCOUNT = APP
+ACCOUNT_FILE_NAME = f"{APP}.conf"
+ACCOUNT_FILE = f'u {ACCOUNT} - "Site monitor" {SYSTEM_DATA_DIR}\n'  # for systemd-sysusers
+
+# What ProtectHome and PrivateTmp put out of sight.
+_HIDDEN = tuple(map(Path, ("/home", "/root", "/run/user", "/tmp", "/var/tmp")))
+
+_RUNNING = """\
+ExecReload=kill -HUP $MAINPID
+Restart=always
+RestartSec=5
+WatchdogSec=120
+TimeoutStartSec=300
+TimeoutStopSec=30
+KillMode=mixed
+SyslogIdentifier=site-monitor
+LimitNOFILE=8192
+UMask=0027"""
+
+# These need no privileges, so they work in a user unit too. MemoryDenyWriteExecute would stop Chromium.
+_FILTERS = """\
+NoNewPrivileges=yes
+LockPersonality=yes
+RestrictAddressFamilies=AF_INET AF_INET6 AF_UNIX
+RestrictNamespaces=yes
+RestrictRealtime=yes
+RestrictSUIDSGID=yes
+SystemCallArchitectures=native
+SystemCallFilter=@system-service
+SystemCallFilter=~@privileged @resources
+SystemCallErrorNumber=EPERM"""
+
+_ISOLATION = """\
+CapabilityBoundingSet=
+PrivateDevices=yes
+PrivateTmp=yes
+PrivateUsers=yes
+ProtectClock=yes
+ProtectControlGroups=yes
+ProtectHome=tmpfs
+ProtectHostname=yes
+ProtectKernelLogs=yes
+ProtectKernelModules=yes
+ProtectKernelTunables=yes
+ProtectProc=invisible
+ProtectSystem=strict"""
+
+
+@dataclass(frozen=True, slots=True)
+class Installation:
+    command: tuple[str, ...]
+    config: Path
+    data_dir: Path
+    account: str | None = ACCOUNT  # None for a user unit
+    reads: tuple[Path, ...] = ()  # the program's folders, and other files that the config names
+    writes: tuple[Path, ...] = ()  # folders beside `data_dir`
+    environment: tuple[str, ...] = ()
+
+
+STANDARD = Installation((f"/opt/{APP}/bin/monitor",), SYSTEM_CONFIG_DIR / FILE_NAME, SYSTEM_DATA_DIR)
+
+
+def unit_text(installation: Installation) -> str:
+    return "\n".join(_lines(installation)) + "\n"
+
+
+def _lines(it: Installation) -> Iterator[str]:
+    yield "# Written by `monitor service`. Put changes in a drop-in: systemctl edit site-monitor"
+    yield from ("[Unit]", "Description=Site monitor", "StartLimitIntervalSec=0")
+    if it.account:
+        yield from ("Wants=network-online.target", "After=network-online.target")
+    yield from ("", "[Service]", "Type=notify")
+    program, *arguments = (*it.command, "run", "--config", str(it.config))
+    yield "ExecStart=" + " ".join([_word(program), *(_word(part).replace("$", "$$") for part in arguments)])
+    yield f"EnvironmentFile=-{_literal(it.config.with_name(SECRETS_FILE))}"
+    yield from (f"Environment={_word(variable)}" for variable in it.environment)
+    yield from (_RUNNING, "")
+    if it.account:
+        yield f"User={_literal(it.account)}"
+        yield from _places(it)
+        yield from ("# Chromium wants a folder for its settings.", "Environment=XDG_CONFIG_HOME=/tmp", "", _ISOLATION)
+    yield from (_FILTERS, "", "[Install]", f"WantedBy={'multi-user' if it.account else 'default'}.target")
+
+
+def _places(it: Installation) -> Iterator[str]:
+    # The config's folder rather than the file, which an editor replaces.
+    reads = {path for path in (it.config.parent, *it.reads) if _is_hidden(path)}
+    writes = {it.data_dir, *it.writes}
+    for path in sorted(reads - writes):
+        if not any(parent in reads for parent in path.parents):
+            yield f"BindReadOnlyPaths={_word(path)}"
+    for path in sorted(writes):
+        if path == SYSTEM_DATA_DIR:
+            yield from (f"StateDirectory={APP}", "StateDirectoryMode=0750")
+        else:
+            yield f"{'BindPaths' if _is_hidden(path) else 'ReadWritePaths'}={_word(path)}"
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(path.is_relative_to(folder) for folder in _HIDDEN)
+
+
+def _literal(value: object) -> str:
+    if not str(value).isprintable():
+        raise ConfigError(f"A unit file cannot name {str(value)!r}, which holds a control character. Rename it")
+    return str(value).replace("%", "%%")
+
+
+def _word(value: object) -> str:
+    text = _literal(value)
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"' if re.search(r"""[\s"'\\:;]""", text) else text

@@ -1,0 +1,124 @@
+"""Log lines fit for the journal: one line each, with a priority, no secrets, and nothing that commands a terminal."""
+
+import logging
+import os
+import re
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import unquote
+
+from monitor.config.settings import Config
+
+# As `extra`: the message may come by the thousand, so it is written once in a while.
+RARELY = {"rarely": True}
+
+_RARE_SECONDS = 300
+_LONGEST = 2000
+_HIDDEN = "***"
+_PRIORITIES = {logging.CRITICAL: 2, logging.ERROR: 3, logging.WARNING: 4, logging.INFO: 6}
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]{1,500}(?=@)")
+_SECRET_NAME = re.compile("auth|cookie|credential|key|pass|secret|session|sign|token", re.IGNORECASE)
+
+_secrets: list[str] = []  # longest first
+
+
+def hide_secrets(config: Config) -> None:
+    """Adds to what was hidden before, since work that began under an older config may still log."""
+    found = {form for secret in _secrets_of(config) if secret for form in (secret, unquote(secret)) if len(form) >= 4}
+    _secrets[:] = sorted(found.union(_secrets), key=len, reverse=True)
+
+
+def log_as_service(*, verbose: bool) -> None:
+    """Sends our log, libraries' warnings and threads' last words to standard error."""
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(LineFormatter(journal=_is_journal(sys.stderr)))
+    handler.addFilter(Rarely())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    for name in ("jobs", "monitor"):
+        logging.getLogger(name).setLevel(logging.DEBUG if verbose else logging.INFO)
+    logging.captureWarnings(True)
+    logging.raiseExceptions = False  # a full disk may take the log with it
+    threading.excepthook = lambda crash: logging.error("A thread broke down", exc_info=crash.exc_value)
+
+
+class LineFormatter(logging.Formatter):
+    def __init__(self, *, journal: bool) -> None:
+        super().__init__()
+        self._journal = journal
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = record.getMessage()
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = traceback.extract_tb(error.__traceback__)[:-6:-1]
+            places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+            text += f": {type(error).__name__}: {error} ({places})"
+        for secret in _secrets[:]:
+            text = text.replace(secret, _HIDDEN)
+        text = _CONTROLS.sub(" ", _CREDENTIALS.sub(_HIDDEN, text))[:_LONGEST]
+        if self._journal:
+            return f"<{_PRIORITIES.get(record.levelno, 7)}>{text}"
+        return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname.lower():7} {text}"
+
+
+class Rarely(logging.Filter):
+    def __init__(self) -> None:
+        super().__init__()
+        self._written: dict[object, float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not hasattr(record, "rarely"):
+            return True
+        now = time.monotonic()
+        if now - self._written.get(record.msg, -_RARE_SECONDS) < _RARE_SECONDS:
+            return False
+        self._written[record.msg] = now
+        return True
+
+
+def _is_journal(stream: TextIO) -> bool:
+    """A shell that a service started inherits the variable, so it must name this very stream."""
+    try:
+        status = os.fstat(stream.fileno())
+    except (OSError, ValueError):
+        return False
+    return os.environ.get("JOURNAL_STREAM") == f"{status.st_dev}:{status.st_ino}"
+
+
+def _secrets_of(config: Config) -> Iterator[str | None]:
+    servers = [config.database, config.cache.url, config.fingerprints.url, config.queue and config.queue.url]
+    yield from _parts_of(config.heartbeat or "")
+    if config.web:
+        yield from (config.web.password, config.web.token)
+    for channel in config.channels.values():
+        yield channel.secret
+        yield from _parts_of(channel.url)
+        servers.append(channel.proxy)
+    for site in config.sites:
+        servers.append(site.proxy)
+        yield site.auth[1] if site.auth else None
+        yield from (value for value in site.request.cookies.values() if len(value) >= 6)
+        for name, value in (*site.request.headers.items(), *(site.request.form or {}).items()):
+            if _SECRET_NAME.search(name):
+                yield from (value, value.rpartition(" ")[2])
+    for url in filter(None, set(servers)):
+        yield from _passwords_in(url)
+
+
+def _parts_of(url: str) -> Iterator[str]:
+    """A channel's URL is its key, and libraries quote it in pieces. Words, addresses and host names are not keys."""
+    yield url
+    yield from _passwords_in(url)
+    path = url.partition("://")[2].partition("/")[2]
+    if len(path) >= 12:
+        yield path
+    yield from (part for part in re.findall(r"[\w%+~-]{8,}", url) if len(part) >= 16 or re.search(r"[\dA-Z]", part))
+
+
+def _passwords_in(url: str) -> list[str]:
+    return [*re.findall(r"://[^/:]*:([^/]*)@", url), *re.findall(r"[?&]\w*(?:pass|secret|token|key)\w*=([^&]*)", url)]
