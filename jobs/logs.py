@@ -91,7 +91,7 @@ def _is_journal(stream: TextIO) -> bool:
 
 
 def _secrets_of(config: Config) -> Iterator[str | None]:
-    servers = [config.database, config.cache.url, config.fingerprints.url, config.queue and config.queue.url]
+    servers = [config.database, config.cache.url, config.fingerprints.url, config.queue.url if config.queue else None]
     yield from _parts_of(config.heartbeat or "")
     if config.web:
         yield from (config.web.password, config.web.token)

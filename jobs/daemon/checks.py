@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,7 +26,8 @@ log = logging.getLogger(__name__)
 Reschedule = Callable[[Site, datetime | None], None]
 
 _STORAGE_RETRY = timedelta(seconds=15)
-_LAGS_KEPT = 1000
+_LAGS_KEPT = 2000
+_RECENT_SECONDS = 300
 
 
 class Checks(Protocol):
@@ -61,7 +63,7 @@ class LocalChecks:
         self._pool = HostPool(runtime.config.concurrency)
         self._lock = threading.Lock()
         self._turns: dict[str, _Turn] = {}
-        self._lags: deque[float] = deque(maxlen=_LAGS_KEPT)
+        self._lags: deque[tuple[float, float]] = deque(maxlen=_LAGS_KEPT)  # when a check began, and how late
 
     def submit(self, site: Site, due: datetime) -> None:
         with self._lock:
@@ -90,10 +92,10 @@ class LocalChecks:
                 turn.site = turn.again = None
 
     def lag(self) -> float:
-        now = self._runtime.now()
+        now, recent = self._runtime.now(), time.monotonic() - _RECENT_SECONDS
         with self._lock:
             waiting = [(now - turn.due).total_seconds() for turn in self._turns.values() if not turn.begun]
-            lags = sorted([*self._lags, *waiting])
+            lags = sorted([*(lag for began, lag in self._lags if began > recent), *waiting])
         return max(0.0, lags[len(lags) * 99 // 100]) if lags else 0.0
 
     def load(self) -> Load:
@@ -107,7 +109,7 @@ class LocalChecks:
         began = self._runtime.now()
         with self._lock:
             site, turn.begun = turn.site, True
-            self._lags.append((began - turn.due).total_seconds())
+            self._lags.append((time.monotonic(), (began - turn.due).total_seconds()))
         put_off = None
         try:
             if site:

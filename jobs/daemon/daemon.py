@@ -81,8 +81,8 @@ class Daemon:
             self._replan_wanted.set()
             self._upkeep.ask()
             self.runtime.owed.set()
-        load = self.checks.load()
-        mark = load.finished, self.runtime.counts().get("requests")
+        load, counts = self.checks.load(), self.runtime.counts()
+        mark = load.finished, counts.get("cache_hits"), counts.get("cache_misses")  # a long check reads many pages
         moving = self._progress.is_moving(load.queued + load.running, mark)
         self._healthy = moving and self._timetable.silent_for() < _SCHEDULER_SILENCE
         if self._healthy:
@@ -128,7 +128,8 @@ class Daemon:
                 self._replan_wanted.set()
                 raise
         self.runtime.flush()
-        review_outage(self.runtime)
+        if review_outage(self.runtime):
+            self._plan.hurry_failing()
 
     def _read_config(self) -> None:
         self._manager.reloading()

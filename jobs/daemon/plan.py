@@ -1,7 +1,7 @@
 """Keeps the timetable in step with the config and the stored state."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -46,18 +46,29 @@ class Plan:
             if afresh or name in changed
         ]
         self.sites = wanted
-        for name in before.keys() - wanted.keys() | before.keys() & changed:
+        for name in (before.keys() - wanted.keys()) | (before.keys() & changed):
             with self._lock:
                 self._timetable.remove(name)
             self._cancel(name)
-        for site, due in spread([(site, due) for site, due in times if due]):
-            self.move(site, due)
+        self._move_all(times)
+
+    def hurry_failing(self) -> None:
+        """Ends the back-off of failing sites, for when an outage has ended."""
+        with self._runtime.database.read() as connection:
+            failing = {state.name for state in service.timings(connection) if state.failures}
+        now = self._runtime.now()
+        due = [site for site in self.sites.values() if site.name in failing]
+        self._move_all([(site, next_check(site, None, now)) for site in due])
 
     def move(self, site: Site, due: datetime | None) -> None:
         """Sets the site's next check, unless a reload has changed or removed the site meanwhile."""
         with self._lock:
             if self.sites.get(site.name) == site:
                 self._timetable.put(site, due)
+
+    def _move_all(self, times: Sequence[tuple[Site, datetime | None]]) -> None:
+        for site, due in spread([(site, due) for site, due in times if due]):
+            self.move(site, due)
 
 
 def _still_valid(state: SiteState | None, old: Site | None, new: Site) -> SiteState | None:

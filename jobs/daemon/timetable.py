@@ -22,6 +22,8 @@ from monitor.decide.schedule import next_after
 Action = Callable[[datetime], None]  # is given the time that it was due, and must not wait for anything
 Rule = Callable[[datetime], datetime | None]  # the run after one at the given time
 
+_FIRST_CHORE = timedelta(seconds=5)
+
 
 class _Trigger(BaseTrigger):  # type: ignore[misc]
     __slots__ = ("rule",)
@@ -74,7 +76,7 @@ class Timetable:
 
     def repeat(self, name: str, action: Action, every: timedelta) -> None:
         self._chores[name] = action, every
-        first = datetime.now(UTC) + min(every, timedelta(seconds=5))
+        first = datetime.now(UTC) + min(every, _FIRST_CHORE)
         self._add(f"chore {name}", action, lambda last: last + every, first)
 
     def restart_chores(self) -> None:

@@ -41,7 +41,7 @@ def standings(connection: Connection) -> list[Standing]:
 
 def timings(connection: Connection) -> list[SiteState]:
     """As much of every site's state as its schedule depends on."""
-    rows = connection.execute(select(sites.c["id", "name", "url", "checked_at", "failures"]))
+    rows = connection.execute(select(*sites.c["id", "name", "url", "checked_at", "failures"]))
     return [SiteState(**row._asdict()) for row in rows]
 
 
@@ -50,7 +50,7 @@ def announced_by_site(connection: Connection, since: datetime, until: datetime) 
     about_pages = events.c.type.in_([EventType.PAGE_NEW.value, EventType.PAGE_CHANGED.value])
     query = select(sites.c.name, func.count()).join_from(events, sites).group_by(sites.c.name)
     rows = connection.execute(query.where(about_pages, events.c.time >= since, events.c.time < until))
-    return {name: count for name, count in rows}
+    return dict(rows.all())
 
 
 def count_held_back(connection: Connection, since: datetime, until: datetime) -> int:
