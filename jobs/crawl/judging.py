@@ -1,0 +1,64 @@
+"""Gives a crawled page its verdict, by the same identity, cutoff and filter rules as a list's item."""
+
+from dataclasses import replace
+
+from jobs.crawl.context import Crawl
+from jobs.settle import conclude, distrust, store, trust_of
+from monitor.decide import identity
+from monitor.decide.crawl import simhash, verdicts
+from monitor.decide.crawl.state import Standing
+from monitor.decide.identity import Twin
+from monitor.model import Article, Verdict
+from monitor.state import StoredPage
+from monitor.store import pages, standings
+
+
+def near_twin(crawl: Crawl, page_id: int, value: int) -> int | None:
+    """An earlier page with nearly this SimHash."""
+    with crawl.database.read() as connection:
+        candidates = standings.simhashes(connection, crawl.site_id, simhash.bands(value))
+    return next((n for n, other in candidates.items() if n != page_id and simhash.are_near(value, other)), None)
+
+
+def judge_article(crawl: Crawl, page: StoredPage, standing: Standing, article: Article, near: int | None) -> None:
+    check = crawl.check
+    if found := _find_original(crawl, page, standing, near):
+        original, evidence = found
+        check.runtime.count("duplicates")
+        alias = replace(page, verdict=Verdict.ALIAS, alias_of=original.alias_of or original.id, reason=evidence)
+        store(check, replace(alias, text=""))
+        distrust(check, identity.unstable_tags(page, original))
+    else:
+        judge(crawl, page, standing, article)
+
+
+def judge(crawl: Crawl, page: StoredPage, standing: Standing, article: Article | None) -> None:
+    """For a page that is no other page's alias."""
+    if silent := verdicts.why_silent(page, standing, article, crawl.site, crawl.round):
+        store(crawl.check, replace(page, verdict=silent[0], reason=silent[1]), article)
+    else:
+        conclude(crawl.check, page, article)
+
+
+def _find_original(
+    crawl: Crawl, page: StoredPage, standing: Standing, near: int | None
+) -> tuple[StoredPage, str] | None:
+    """Unlike a list's check, this fetches no twin: a crawl has read all that it may."""
+    trust = trust_of(crawl.check)
+    with crawl.database.read() as connection:
+        bearers = {
+            name: pages.marked(connection, crawl.site_id, mark, 3)
+            for name, mark in identity.marks_of(page, trust).items()
+        }
+        named = pages.known_links(connection, crawl.site_id, identity.named_keys(page, trust)).values()
+        ids = [*(link.original for link in named), *(n for found in bearers.values() for n in found), near]
+        twins = [twin for n in dict.fromkeys(ids) if n and n != page.id and (twin := pages.get(connection, n))]
+    shared = {name for name, found in bearers.items() if len(set(found) - {page.id}) > 1}
+    for twin in twins:
+        if not twin.text:
+            continue
+        if evidence := identity.why_alias(page, Twin(twin, listed=True), trust, shared):
+            return twin, evidence
+        if twin.id == near and verdicts.is_near_copy(page, standing, twin):
+            return twin, "its heading is the same, and its main text nearly so"
+    return None

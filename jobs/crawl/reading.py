@@ -1,0 +1,83 @@
+"""Fetches a page of the frontier, and reads what a crawl needs of it."""
+
+import hashlib
+import logging
+from dataclasses import dataclass, replace
+
+from jobs.crawl.context import Crawl
+from jobs.entry import entry_request
+from monitor.decide.crawl.scope import header_wishes, is_file
+from monitor.decide.crawl.state import Role, Standing
+from monitor.errors import ExtractError
+from monitor.model import Article, Listing, Request, Response, Validators
+from monitor.read.article import read_article
+from monitor.read.document import Document, open_document
+from monitor.read.links import Link, read_links
+from monitor.read.listing import read_listing
+from monitor.read.trouble import find_trouble
+from monitor.state import StoredPage
+
+log = logging.getLogger(__name__)
+_LASTING = frozenset({"login", "shell", "binary"})
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    response: Response
+    body_hash: str
+    article: Article | None  # None for a feed, a sitemap or data
+    listing: Listing
+    links: tuple[Link, ...]
+    noindex: bool
+    nofollow: bool
+
+
+def fetch(crawl: Crawl, page: StoredPage, standing: Standing, *, is_entry: bool) -> Response:
+    """Never from the cache, since the point is to learn whether the page has changed."""
+    is_sitemap, current = standing.role is Role.SITEMAP, crawl.round
+    if is_file(page.url) and not is_sitemap and page.depth:
+        raise ExtractError("it is a file, not a web page", cause="binary", transient=False)
+    request = entry_request(crawl.site) if is_entry else Request(page.url)
+    conditional = is_settled(page, standing) and request.method == "GET"
+    if standing.role is not Role.LEAF and current.full_at == current.began:
+        conditional = False
+    validators = Validators(page.etag, page.last_modified) if conditional else None
+    render = crawl.site.render and request.method == "GET" and not is_sitemap
+    return crawl.check.visit.fetch(request, validators, render=render)
+
+
+def is_settled(page: StoredPage, standing: Standing) -> bool:
+    """Whether all that the page's last body held is stored, so that the same body need not be read again."""
+    return page.verdict is not None and page.fetched_at is not None and standing.vouches
+
+
+def hash_of(response: Response) -> str:
+    return hashlib.sha256(response.robots_tag.encode(errors="replace") + response.body).hexdigest()[:24]
+
+
+def read(crawl: Crawl, response: Response, *, is_entry: bool) -> Reading:
+    """Raises ExtractError unless the reply is a page."""
+    check = crawl.check
+    options = check.options if is_entry else replace(check.options, items=None)  # `items` describes the entry alone
+    document = open_document(response.body, response.url, response.content_type, options)
+    if is_entry:
+        check.refuse_trouble(document)
+    try:
+        if not is_entry and (trouble := find_trouble(document)):
+            raise ExtractError(trouble.message, cause=trouble.cause, transient=trouble.cause not in _LASTING)
+        return _reading(response, document)
+    except ExtractError:
+        raise
+    except Exception as error:  # or this page would stay in the frontier, and the round would never end
+        log.debug("reading %s failed", response.url, exc_info=True)
+        raise ExtractError(f"reading it failed ({type(error).__name__})", cause="internal", transient=False) from error
+
+
+def _reading(response: Response, document: Document) -> Reading:
+    wishes = header_wishes(response.robots_tag)
+    listing = read_listing(document)
+    if document.kind not in ("html", "text"):
+        return Reading(response, hash_of(response), None, listing, (), "noindex" in wishes, "nofollow" in wishes)
+    links = read_links(document)
+    noindex, nofollow = links.noindex or "noindex" in wishes, links.nofollow or "nofollow" in wishes
+    return Reading(response, hash_of(response), read_article(document), listing, links.links, noindex, nofollow)

@@ -1,0 +1,176 @@
+"""Deals with one page of the frontier.
+
+Its links are committed first and its verdict last, so a crash in between only has the page read again.
+"""
+
+from dataclasses import replace
+
+from jobs.crawl import judging, reading
+from jobs.crawl.context import Crawl
+from jobs.crawl.links import harvest
+from jobs.crawl.reading import Reading
+from jobs.fetched import fingerprint
+from jobs.settle import store
+from monitor.decide.crawl import leads, simhash, verdicts
+from monitor.decide.crawl.kinds import Kind, kind_of, role_of
+from monitor.decide.crawl.leads import Referrer
+from monitor.decide.crawl.state import Role, Standing
+from monitor.decide.crawl.traps import is_title
+from monitor.decide.news import with_article
+from monitor.errors import ExtractError, SiteError
+from monitor.model import Article, DateSource, PageState, Response, Verdict
+from monitor.state import StoredPage
+from monitor.store import pages, search, standings
+
+
+def visit(crawl: Crawl, page_id: int, *, is_entry: bool = False) -> bool:
+    """False if the page is another process's. Raises SiteError if it cannot be read, once that is recorded."""
+    with crawl.database.claim(f"page {page_id}") as claimed:
+        with crawl.database.read() as connection:
+            page, standing = pages.get(connection, page_id), standings.get(connection, page_id) or Standing()
+        if not claimed or page is None or page.state is not PageState.FRONTIER:
+            return False
+        if not is_entry and page.key == crawl.keyer()(crawl.site.url):
+            return False
+        if held := leads.obstacle(page, standing, crawl.scope, crawl.site.limits) or _closed(crawl, standing):
+            _save(crawl, *leads.held_back(page, standing, *held))
+            return True
+        standing = replace(standing, first_round=standing.first_round or crawl.round.number)
+        try:
+            _read(crawl, page, standing, is_entry=is_entry)
+        except SiteError as error:
+            if not is_entry:
+                _fail(crawl, page, standing, error)
+            raise
+    crawl.check.runtime.fingerprints.add(fingerprint(page.site_id, page.key))
+    return True
+
+
+def _closed(crawl: Crawl, standing: Standing) -> tuple[Role, str] | None:
+    if not standing.patience or standing.first_round:
+        return None
+    with crawl.database.read() as connection:
+        latest = standings.latest_were_barren(connection, crawl.site_id, crawl.round.number, standing)
+    if not leads.is_closed(standing, latest):
+        return None
+    return Role.TRAP, f"it looks like a crawler trap: the last {len(latest)} pages of its kind had nothing new"
+
+
+def _read(crawl: Crawl, page: StoredPage, standing: Standing, *, is_entry: bool) -> None:
+    response = reading.fetch(crawl, page, standing, is_entry=is_entry)
+    now, fresh = crawl.check.runtime.now(), response.validators
+    page = replace(page, state=PageState.SETTLED, attempts=0, retry_at=None)
+    standing = replace(standing, read_at=now)
+    if response.status == 304:
+        _save(crawl, replace(page, fetched_at=now), standing)
+    elif reading.is_settled(page, standing) and reading.hash_of(response) == standing.body_hash:
+        _save(crawl, replace(page, fetched_at=now, etag=fresh.etag, last_modified=fresh.last_modified), standing)
+    elif original := _landed_on(crawl, page, response):
+        moved = {"verdict": Verdict.ALIAS, "alias_of": original, "reason": f"it redirects to {response.url}"}
+        _save(crawl, replace(page, fetched_at=now, **moved), replace(standing, role=Role.LEAF, barren=True))  # type: ignore[arg-type]
+    else:
+        content = reading.read(crawl, response, is_entry=is_entry)
+        if is_entry and not crawl.scope.is_on_site(response.url):
+            with crawl.check.transaction(progress=replace(crawl.round, moved_to=response.url).as_progress()):
+                pass
+        _digest(crawl, page, standing, content)
+
+
+def _landed_on(crawl: Crawl, page: StoredPage, response: Response) -> int | None:
+    """The other known page that a first visit was redirected to. An unknown address becomes this page's alias."""
+    key = crawl.keyer()(response.url)
+    if key == page.key or (page.verdict is not None and page.depth):
+        return None
+    with crawl.database.write() as connection:
+        target = pages.by_key(connection, page.site_id, key)
+        if target is None:
+            alias = StoredPage(page.site_id, response.url, key, page.first_seen, referrer_id=page.id, depth=page.depth)
+            reason = f"{page.url} redirects to it"
+            pages.add(connection, [replace(alias, verdict=Verdict.ALIAS, alias_of=page.id, reason=reason)])
+    if target is None or page.depth == 0 or (original := target.alias_of or target.id) == page.id:
+        return None
+    if target.depth == 0 and key.rstrip("/") != page.key.rstrip("/"):
+        raise ExtractError("it redirects to the site's front page", cause="not_found")
+    return original if target.state is PageState.FRONTIER or target.fetched_at or target.alias_of else None
+
+
+def _digest(crawl: Crawl, page: StoredPage, standing: Standing, content: Reading) -> None:
+    article, listing = content.article, content.listing
+    is_first_read = page.verdict is None or page.fetched_at is None
+    kind = kind_of(page, standing, article, listing) if article and page.depth else Kind.INDEX
+    titles = [item.title for item in listing.items if kind is not Kind.ARTICLE]
+    value = simhash.simhash("\n".join([*sorted(titles), article.text if article else ""]))
+    near = judging.near_twin(crawl, page.id, value) if article and page.depth else None
+    found = harvest(crawl, Referrer(page, standing, kind is not Kind.ARTICLE, near is not None), content)
+
+    read = with_article(page, article or Article(), content.response.validators, crawl.check.runtime.now())
+    after = replace(
+        standing, body_hash=content.body_hash, simhash=value, vouches=found.is_whole and not content.nofollow
+    )
+    if is_first_read or found.led_on:
+        has_own_rows = near is None and any(map(is_title, titles)) and standing.paged
+        after = replace(after, barren=not (found.led_on or has_own_rows or (kind is Kind.ARTICLE and near is None)))
+    led_on = found.led_on or (not is_first_read and standing.role in (Role.HUB, Role.BYWAY) and not after.barren)
+    role = role_of(read, after, kind, has_next=bool(listing.next_url), in_menu=found.links_to_itself, led_on=led_on)
+    if not is_first_read and kind is Kind.ARTICLE and not found.led_on and standing.role is not Role.UNREAD:
+        role = standing.role
+    # An index will never be news, and links that could not be stored must not pass for new ones later.
+    after = replace(after, role=role, quiet=standing.quiet or kind is Kind.INDEX or not after.vouches)
+    with crawl.database.write() as connection:
+        found.store(connection)
+        standings.save(connection, page.id, after)
+        if near is None:
+            pages.add_marks(connection, page, simhash.bands(value))
+    _conclude(crawl, read, standing, content, kind, near)
+
+
+def _conclude(
+    crawl: Crawl, page: StoredPage, standing: Standing, content: Reading, kind: Kind, near: int | None
+) -> None:
+    was_blank = page.verdict is Verdict.INDEX and not standing.quiet
+    is_open = page.verdict is None or was_blank
+    if content.noindex or kind is not Kind.ARTICLE or content.article is None:
+        if is_open and content.noindex:
+            page = replace(page, verdict=Verdict.SKIPPED, reason="it asks crawlers not to index it")
+        elif is_open:
+            page = replace(page, verdict=Verdict.INDEX, reason=kind.value)
+        with crawl.database.write() as connection:
+            pages.save(connection, replace(page, text="", summary="", meta={}))
+            search.forget(connection, [page.id])
+        return
+    crawl.check.runtime.cache[page.url] = content.response
+    if is_open:
+        judging.judge_article(crawl, page, standing, content.article, near)
+    else:
+        store(crawl.check, page, content.article)
+
+
+def _fail(crawl: Crawl, page: StoredPage, standing: Standing, error: SiteError) -> None:
+    """A list's row is announced from what the list says. Any other link must first prove to be a page."""
+    gone = error.cause == "not_found"
+    failed = replace(
+        page,
+        state=PageState.GONE if gone else PageState.SETTLED,
+        attempts=page.attempts + 1,
+        retry_at=verdicts.retry_time(page, standing, error, crawl.check.now),
+    )
+    is_row = standing.listed and not standing.patience and page.date_source is DateSource.LIST
+    is_download = error.cause == "binary" and not standing.patience
+    standing = replace(standing, barren=standing.barren or standing.read_at is None)
+    if page.verdict is not None:
+        _save(crawl, failed, standing)
+    elif (is_row and not gone) or is_download:
+        _save(crawl, page, replace(standing, role=Role.LEAF if is_download else standing.role))
+        judging.judge(
+            crawl, replace(failed, reason=f"{page.reason}; the page itself was not read: {error}"), standing, None
+        )
+    else:
+        # A page that was not there yet is new when it comes.
+        standing = replace(standing, quiet=standing.quiet and not gone)
+        _save(crawl, replace(failed, verdict=Verdict.SKIPPED, reason=f"it could not be read: {error}"), standing)
+
+
+def _save(crawl: Crawl, page: StoredPage, standing: Standing) -> None:
+    with crawl.database.write() as connection:
+        pages.save(connection, page)
+        standings.save(connection, page.id, standing)

@@ -1,0 +1,126 @@
+"""What a page's links are worth: which to follow, which to doubt, and which can be news."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from monitor.config.settings import Limits
+from monitor.decide.crawl import traps
+from monitor.decide.crawl.scope import Scope
+from monitor.decide.crawl.state import Role, Standing
+from monitor.model import DateSource, Item, Listing, PageState, Verdict
+from monitor.read.links import Link
+from monitor.state import StoredPage
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """A link, with all that its page says of it."""
+
+    url: str
+    label: str = ""
+    item: Item | None = None  # the row of a list that it is
+    is_next: bool = False  # the pager's next page
+    is_part: bool = False  # a frame, a list's data or a sitemap's part
+
+
+@dataclass(frozen=True, slots=True)
+class Referrer:
+    page: StoredPage
+    standing: Standing
+    is_index: bool
+    is_copy: bool  # nearly the same as a page read before
+
+
+def leads_of(links: Iterable[Link], listing: Listing, *, is_index: bool) -> list[Lead]:
+    """Rows first. The list reader finds links that only scripts write; in an article, it may have found a menu."""
+    links = list(links)
+    unfollowed = {link.url for link in links if link.nofollow}
+    rows = [item for item in listing.items if item.has_link and (is_index or item.date_source is DateSource.LIST)]
+    leads = [Lead(part.url, is_part=True) for part in listing.follow if part.method == "GET"]
+    leads += [Lead(item.url, item.title, item if listing.ordered else None) for item in rows]
+    if listing.next_url and is_index:
+        leads.append(Lead(listing.next_url, is_next=True))
+    leads += [Lead(link.url, link.text) for link in links]
+    return [lead for lead in leads if lead.url not in unfollowed]
+
+
+def patience_for(lead: Lead, key: str, referrer: Referrer) -> int:
+    """0 for a link that is followed whatever became of its like."""
+    is_row = lead.item is not None and traps.is_title(lead.label)
+    if referrer.standing.role is Role.SITEMAP or lead.is_part:
+        return 0
+    if referrer.is_copy and not (is_row and referrer.standing.vouches):
+        return traps.LITTLE_PATIENCE
+    if is_row:
+        return 0
+    if lead.is_next:
+        return 0
+    if traps.is_mechanical(lead.label) and not (lead.item and referrer.page.depth == 0):
+        return traps.LITTLE_PATIENCE
+    if referrer.page.depth == 0:
+        return 0
+    if key.partition("?")[0] == referrer.page.key.partition("?")[0]:
+        return traps.LITTLE_PATIENCE
+    return traps.MUCH_PATIENCE if traps.family_of(key) == traps.family_of(referrer.page.key) else 0
+
+
+def discovered(lead: Lead, key: str, referrer: Referrer, now: datetime) -> tuple[StoredPage, Standing]:
+    """A page's first links are as old as the page itself. Those that it gains later are news."""
+    parent, standing = referrer.page, referrer.standing
+    quiet = standing.quiet and not standing.vouches
+    is_sitemap = lead.is_part and standing.role is Role.SITEMAP
+    item = lead.item
+    dated = item is not None and item.date_source not in (DateSource.MODIFIED, DateSource.TITLE)
+    page = StoredPage(
+        parent.site_id,
+        lead.url,
+        key,
+        first_seen=now,
+        state=PageState.FRONTIER,
+        reason=f"the crawl first met it on {parent.url}",
+        listed_title=lead.label,
+        title=item.title if item and not item.title_is_cut else "",
+        published=item.published if item and dated else None,
+        date_source=item.date_source if item and dated else None,
+        referrer_id=parent.id,
+        depth=parent.depth + (not is_sitemap),
+    )
+    patience = patience_for(lead, key, referrer)
+    # A trap that leads on under other names is still the one trap.
+    family = standing.family if patience and standing.patience else traps.family_of(key)
+    paged = lead.is_next or (referrer.is_index and item is None and traps.is_mechanical(lead.label))
+    return page, Standing(Role.SITEMAP if is_sitemap else Role.UNREAD, quiet, item is not None, paged, family, patience)
+
+
+def obstacle(page: StoredPage, standing: Standing, scope: Scope, limits: Limits) -> tuple[Role, str] | None:
+    """Why the page is not to be fetched, as far as its address and depth tell."""
+    if page.depth == 0:
+        return None
+    if barred := scope.why_barred(page.url):
+        return Role.BARRED, barred
+    if endless := traps.why_endless(page.url):
+        return Role.TRAP, f"it looks like a crawler trap: {endless}"
+    if page.depth > limits.crawl_depth and standing.read_at is None:
+        role = Role.TRAP if standing.patience == traps.LITTLE_PATIENCE else Role.TOO_DEEP
+        return role, f"it is more than {limits.crawl_depth} links from a root (limits.crawl_depth)"
+    return None
+
+
+def held_back(page: StoredPage, standing: Standing, role: Role, reason: str) -> tuple[StoredPage, Standing]:
+    """What lies past a limit or a rule is not news when that is lifted."""
+    page = replace(page, state=PageState.SETTLED, retry_at=None)
+    if page.verdict is None:
+        page = replace(page, verdict=Verdict.SKIPPED, reason=f"it was not fetched: {reason}")
+    return page, replace(standing, role=role, quiet=standing.quiet or role is not Role.TRAP)
+
+
+def is_closed(standing: Standing, latest_were_barren: Sequence[bool]) -> bool:
+    """Given how the latest doubtful pages of its family turned out in this round."""
+    return 0 < standing.patience <= len(latest_were_barren) and all(latest_were_barren)
+
+
+def slid_up(row_keys: Sequence[str], known: Collection[str]) -> set[str]:
+    """Unseen rows below the last known one, which have come from the list's next page."""
+    last_known = max((n for n, key in enumerate(row_keys) if key in known), default=len(row_keys))
+    return set(row_keys[last_known + 1 :])

@@ -1,0 +1,90 @@
+"""Which links a crawl may follow."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Self
+from urllib.parse import unquote
+
+from monitor.config.settings import USER_AGENT, Site
+from monitor.urls import origin_of
+
+_ASSET = re.compile(
+    r"\.(?:css|m?js|map|ico|png|jpe?g|gif|webp|avif|svg|bmp|tiff?|woff2?|[ot]tf|eot|swf|mp[34]|m4[av]|wav|ogg|flac"
+    r"|avi|mov|wmv|flv|mkv|webm|ics)$",
+    re.IGNORECASE,
+)
+_FILE = re.compile(
+    r"\.(?:pdf|ofd|docx?|xlsx?|pptx?|od[tsp]|wps|rtf|csv|epub|zip|rar|7z|tar|t?gz|bz2|xz|exe|msi|apk|dmg|iso|deb|rpm)$",
+    re.IGNORECASE,
+)
+# A crawl may carry the user's cookies, and must not end the session that they belong to.
+_SIGNS_OUT = re.compile(r"(?:^|[/=&?])(?:log|sign)[-_]?(?:out|off)(?:$|[/.?&])", re.IGNORECASE)
+_VALUED_DIRECTIVES = ("max-", "unavailable_after")
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    hosts: frozenset[str]
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, site: Site, moved_to: str | None = None) -> Self:
+        roots = (site.url, *site.crawl.roots, moved_to or site.url)
+        return cls(frozenset(map(_host, roots)), site.crawl.allow, site.crawl.deny)
+
+    def is_on_site(self, url: str) -> bool:
+        return _host(url) in self.hosts
+
+    def why_barred(self, url: str) -> str | None:
+        target = unquote(url.partition("//")[2].partition("/")[2].partition("#")[0])
+        if not self.is_on_site(url):
+            return "it is on another host"
+        if rule := _first_match(self.deny, "/" + target):
+            return f'crawl.deny has "{rule}"'
+        if self.allow and not _first_match(self.allow, "/" + target):
+            return "no rule of crawl.allow covers it"
+        return "it would sign the crawl out" if _SIGNS_OUT.search(target) else None
+
+
+def is_asset(url: str) -> bool:
+    return _ASSET.search(_path(url)) is not None
+
+
+def is_file(url: str) -> bool:
+    """A document to download. It can be news, but it leads nowhere."""
+    return _FILE.search(_path(url)) is not None
+
+
+def header_wishes(robots_tag: str) -> set[str]:
+    """The directives of an X-Robots-Tag header that are meant for every crawler or for us."""
+    wishes: set[str] = set()
+    for_us = True
+    for part in robots_tag.lower().split(","):
+        agent, colon, directives = (text.strip() for text in part.partition(":"))
+        if colon and agent.startswith(_VALUED_DIRECTIVES):
+            continue
+        if colon:
+            for_us = agent in ("*", "robots", USER_AGENT.partition("/")[0])
+        if for_us:
+            wishes.update((directives if colon else agent).replace(";", " ").split())
+    return wishes | {"noindex", "nofollow"} if "none" in wishes else wishes
+
+
+def _first_match(rules: Iterable[str], target: str) -> str | None:
+    for rule in rules:
+        pattern = unquote(rule if rule.startswith(("/", "*")) else "/" + rule)
+        glob = pattern.replace("[", "[[]").replace("?", "[?]")  # only * is special: the others occur in addresses
+        if target.startswith(pattern) or fnmatchcase(target, glob) or fnmatchcase(target.partition("?")[0], glob):
+            return rule
+    return None
+
+
+def _host(url: str) -> str:
+    return origin_of(url).partition("//")[2].removeprefix("www.")
+
+
+def _path(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0].removeprefix(origin_of(url))
