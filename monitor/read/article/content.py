@@ -1,0 +1,185 @@
+"""Turns the main block into archived text, tables and attachments."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
+
+from monitor.model import Attachment
+from monitor.read.article import words
+from monitor.read.article.body import furniture, is_about_the_article
+from monitor.read.article.layout import Block, Layout
+from monitor.read.article.words import weight_of
+from monitor.read.dates import find_dates
+from monitor.read.document import Document
+
+if TYPE_CHECKING:
+    from bs4 import Tag
+
+_SUMMARY_LENGTH = 200
+_EDGE_LINES = 6  # bylines and tools sit this close to either end of the text
+_LINES_TO_FILES = 12  # a box of attachments follows the text this closely
+_EMBEDS = {"a": "href", "iframe": "src", "embed": "src", "object": "data"}
+_VIEWED_FILE = re.compile(r"[?&]file=([^&#]+)")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    text: str = ""
+    attachments: tuple[Attachment, ...] = ()
+    link_share: float = 0.0
+
+
+class _Paragraph(NamedTuple):
+    text: str
+    link_weight: int  # of links to pages; a link to a file is content
+
+    @property
+    def is_link(self) -> bool:
+        return self.link_weight > 0.6 * weight_of(self.text)
+
+
+def read_content(document: Document, layout: Layout, block: Block, headline: int | None) -> Content:
+    """Cuts the furniture out of `layout.tree` on the way."""
+    from bs4 import BeautifulSoup
+
+    files = "".join(_files_beside(layout, block, headline))
+    for part in furniture(layout, headline):
+        if part is not block and block.start <= part.start < part.end <= block.end and not _is_above(part, block):
+            part.node.decompose(recursive=False)
+    soup = BeautifulSoup(f"<div>{block.node.html}{files}</div>", "html.parser", multi_valued_attributes=None)
+    paragraphs = _paragraphs(soup)
+    if headline is not None and block.holds(headline):
+        paragraphs = _below(paragraphs, layout.lines[headline].text)
+    paragraphs = _trimmed(paragraphs)
+    text = "\n".join(paragraph.text for paragraph in paragraphs)
+    link_share = sum(paragraph.link_weight for paragraph in paragraphs) / max(1, weight_of(text))
+    return Content(text, _attachments(soup, document), min(1.0, link_share))
+
+
+def summary_of(text: str) -> str:
+    """The opening of the text, cut after a sentence where one ends late enough, else after a word."""
+    opening = text[: _SUMMARY_LENGTH + 1].replace("\n", " ")
+    if len(opening) <= _SUMMARY_LENGTH:
+        return opening
+    ends = [end.end() for end in words.SENTENCE_END.finditer(opening, _SUMMARY_LENGTH // 2)]
+    if ends and ends[0] <= _SUMMARY_LENGTH:
+        return opening[: max(end for end in ends if end <= _SUMMARY_LENGTH)]
+    space = opening.rfind(" ", _SUMMARY_LENGTH - 30, _SUMMARY_LENGTH)
+    return opening[: space if space > 0 else _SUMMARY_LENGTH - 1] + "…"
+
+
+def _is_above(part: Block, block: Block) -> bool:
+    ancestor = block.parent
+    while ancestor and ancestor is not part and ancestor.start == block.start:
+        ancestor = ancestor.parent
+    return ancestor is part
+
+
+def _files_beside(layout: Layout, block: Block, headline: int | None) -> Iterator[str]:
+    """The markup of links to files that the site's template puts next to the text."""
+    scope = block
+    while scope.parent and scope.parent.end <= block.end + _LINES_TO_FILES and scope.parent.tag != "body":
+        scope = scope.parent
+        if scope.holds(headline) and scope.end > block.end:
+            break
+    if scope is block:
+        return
+    query = "a[href], [pdfsrc], iframe[src], embed[src], object[data]"
+    passed_over = {node.mem_id for node in block.node.css(query)}
+    for part in furniture(layout, headline):
+        if scope.start <= part.start < scope.end:
+            passed_over.update(node.mem_id for node in part.node.css(query))
+    for node in scope.node.css(query):
+        address = node.attributes.get("pdfsrc") or node.attributes.get(_EMBEDS.get(node.tag or "", "")) or ""
+        if node.mem_id not in passed_over and _names_file(address, node.text()):
+            yield f"<div>{node.html}</div>"
+
+
+def _names_file(address: str, text: str) -> bool:
+    return bool(words.FILE_LINK.search(address) or words.FILE_LINK.search(text[-200:]))
+
+
+def _paragraphs(soup: "Tag") -> list[_Paragraph]:
+    """A line for each block, and for each row of a table of data, with " | " between its cells."""
+    from bs4 import NavigableString, Tag
+
+    paragraphs: list[_Paragraph] = []
+    texts: list[str] = []
+    link_weight = 0
+    # Each entry: a node, or None for a line's end; whether it is in a link; whether it is in a row of data.
+    waiting: list[tuple[object, bool, bool]] = [(None, False, False), (soup, False, False)]
+    while waiting:
+        node, in_link, in_row = waiting.pop()
+        if node is None:
+            if text := " ".join(_INVISIBLE.sub("", "".join(texts)).split()).strip("| "):
+                paragraphs.append(_Paragraph(text, link_weight))
+            texts, link_weight = [], 0
+        elif type(node) is NavigableString:
+            texts.append(node)
+            link_weight += weight_of(node.strip()) * in_link
+        elif isinstance(node, Tag) and node.name not in ("iframe", "object", *words.UNSEEN_TAGS):
+            breaks = node.name in words.BLOCK_TAGS or node.name == "br"
+            if breaks and in_row:
+                texts.append(" | " if node.name in ("td", "th") else " ")
+            edge = [(None, False, False)] if breaks and not in_row else []
+            if node.name == "a" and not in_link and (href := node.get("href")):
+                in_link = not _names_file(str(href), node.get_text())
+            in_row = in_row or (node.name == "tr" and _is_data_row(node))
+            waiting += [*edge, *((child, in_link, in_row) for child in reversed(node.contents)), *edge]
+    return paragraphs
+
+
+def _is_data_row(row: "Tag") -> bool:
+    """As against a row that lays the page out."""
+    cells = row.find_all(("td", "th"), recursive=False)
+    return len(cells) > 1 and row.find("table") is None and all(len(cell.get_text()) < 400 for cell in cells)
+
+
+def _below(paragraphs: list[_Paragraph], headline: str) -> list[_Paragraph]:
+    number = next((number for number, paragraph in enumerate(paragraphs) if paragraph.text == headline), -1)
+    return paragraphs[number + 1 :]
+
+
+def _trimmed(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
+    """Without bylines and tools at either end, nor the links around a text. A page of links keeps them."""
+    last = len(paragraphs) - 1
+    kept = [
+        paragraph
+        for number, paragraph in enumerate(paragraphs)
+        if min(number, last - number) >= _EDGE_LINES or not _is_frame(paragraph.text, is_first=number < 2)
+    ]
+    prose = [number for number, paragraph in enumerate(kept) if not paragraph.is_link]
+    if not prose or sum(paragraph.link_weight for paragraph in kept) > sum(weight_of(kept[n].text) for n in prose):
+        return kept
+    return kept[prose[0] : prose[-1] + 1]
+
+
+def _is_frame(text: str, *, is_first: bool) -> bool:
+    if len(text) > 120:
+        return False
+    if is_about_the_article(text) or words.BREADCRUMB.search(text) or words.IMPRINT.match(text):
+        return True
+    return is_first and any(len(text) - (date.end - date.start) < 3 for date in find_dates(text))
+
+
+def _attachments(soup: "Tag", document: Document) -> tuple[Attachment, ...]:
+    from bs4 import Tag
+
+    found: dict[str, str] = {}
+    for node in soup.descendants:
+        if not isinstance(node, Tag) or not (target := node.get("pdfsrc") or node.get(_EMBEDS.get(node.name, ""))):
+            continue
+        address, text = str(target), " ".join(node.get_text().split()) if node.name == "a" else ""
+        if node.name != "a" and (viewed := _VIEWED_FILE.search(address)):
+            address = unquote(viewed[1])
+        is_file = _names_file(address, text) or node.has_attr("download") or node.has_attr("pdfsrc")
+        if is_file and (url := document.link(address)) and not found.get(url):
+            found[url] = text or str(node.get("title") or "")
+    return tuple(Attachment(url, title or _file_name(url)) for url, title in found.items())
+
+
+def _file_name(url: str) -> str:
+    return _INVISIBLE.sub("", unquote(url.partition("?")[0].rpartition("/")[2]))

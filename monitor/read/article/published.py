@@ -1,0 +1,137 @@
+"""When an article was published, from the most trustworthy place that says so."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
+from monitor.model import DateSource, Published, day_of
+from monitor.read.article import words
+from monitor.read.article.layout import Block, Layout, Line
+from monitor.read.article.meta import PageMeta
+from monitor.read.article.words import weight_of
+from monitor.read.dates import FoundDate, date_in_url, date_in_value, find_dates, settle_dates
+from monitor.read.document import Document
+
+_PUBLICATION_TAGS = """articlepublishedtime ogarticlepublishedtime ogpublishedtime firstpublishedtime pubdate ogpubdate
+    publishdate ogpublishdate publishtime publishedtime publisheddate publicationdate datepublished ogreleasedate
+    articlepublished originalpublicationdate citationpublicationdate citationdate dcdateissued dctermsissued
+    parselypubdate sailthrudate bytedancepublishedtime weiboarticlecreateat"""
+# These may hold the day of an edit, or of the page's last build.
+_VAGUE_TAGS = "date dcdate dctermsdate dcdatecreated dctermscreated datecreated created ogtime displaydate uploaddate"
+_MODIFIED_TAGS = "articlemodifiedtime ogupdatedtime datemodified lastmodifiedtime lastmodified dctermsmodified"
+_IN_SCRIPT = re.compile(
+    r"""(?:datePublished|[pP]ubli(?:sh|shed|cation)_?(?:[dD]ate|[tT]ime|[aA]t)|pub_?[dD]ate|var ct)\\?["']?\s?[:=]\s?\\?["']?"""
+    r"(\d[\d :.TZ+/-]{7,32})"
+)
+_LINES_BELOW, _LINES_ABOVE, _LINES_AT_END = 8, 3, 4
+_BYLINE_WEIGHT = 130  # of a byline, apart from its date
+_LABEL_REACH = 32
+_MOST_LINES = 2000
+_HAS_NUMBER = re.compile(r"\d|[〇○零]")
+_SLACK = timedelta(days=2)
+
+
+def publish_date(
+    document: Document, meta: PageMeta, layout: Layout, headline: int | None, block: Block | None
+) -> tuple[Published | None, DateSource | None]:
+    stated = _in_values([*meta.values(*_PUBLICATION_TAGS.split()), *meta.linked("datePublished")])
+    if published := _first(stated, document):
+        return published, DateSource.META
+    anchor = headline if headline is not None else block.start - 1 if block else 0
+    if published := _first(_beside_headline(document, layout.lines, anchor), document):
+        return published, DateSource.TEXT
+    if published := date_in_url(document.url):
+        return published, DateSource.URL
+    if published := _first(_elsewhere(document, meta, layout.lines, anchor, block), document):
+        return published, DateSource.TEXT
+    published = modified_date(document, meta)
+    return published, DateSource.MODIFIED if published else None
+
+
+def modified_date(document: Document, meta: PageMeta) -> Published | None:
+    return _first(_in_values([*meta.values(*_MODIFIED_TAGS.split()), *meta.linked("dateModified")]), document)
+
+
+def _first(candidates: Iterable[FoundDate], document: Document) -> Published | None:
+    """The first that is not in the future, where only events and deadlines lie."""
+    limit = (document.options.now + _SLACK).date()
+    settled = (settle_dates([found], document.options, document.language)[0] for found in candidates)
+    return next((published for published in settled if published and day_of(published) <= limit), None)
+
+
+def _in_values(values: Iterable[str | None]) -> Iterator[FoundDate]:
+    return (found for value in values if (found := date_in_value(value)) and found.has_year)
+
+
+def _beside_headline(document: Document, lines: list[Line], anchor: int) -> Iterator[FoundDate]:
+    below = lines[anchor + 1 : anchor + 1 + _LINES_BELOW]
+    above = lines[max(0, anchor - _LINES_ABOVE) : max(0, anchor)][::-1]
+    yield from _labelled([*below, *above], words.PUBLISHED_LABEL)
+    marked = document.tree.css('[itemprop~="datePublished"], time[pubdate], time.published, abbr.published')
+    if len(marked) <= 2:  # more belong to a list of other articles
+        for node in marked:
+            yield from _in_values([*map(node.attributes.get, ("datetime", "content", "title")), node.text()])
+    # Past the first paragraph, a date is the story's.
+    opening = next((number for number, line in enumerate(below) if _is_prose(line)), len(below))
+    yield from _bylines([*below[: max(opening, 2)], *above])
+
+
+def _elsewhere(
+    document: Document, meta: PageMeta, lines: list[Line], anchor: int, block: Block | None
+) -> Iterator[FoundDate]:
+    later = lines[anchor + 1 : anchor + _MOST_LINES]
+    yield from _labelled([*later, *lines[: max(0, anchor)][:_MOST_LINES]], words.PUBLISHED_LABEL)
+    yield from _in_values([*meta.values(*_VAGUE_TAGS.split()), *meta.linked("dateCreated")])
+    yield from _in_values(match[1] for match in _IN_SCRIPT.finditer(document.source))
+    if block is None:
+        return
+    near = lines[max(0, min(anchor, block.start) - _LINES_BELOW) : block.end + _LINES_BELOW][:_MOST_LINES]
+    yield from _bylines(line for line in near if words.DATE_NAME.search(f"{line.block.names} {line.marks}"))
+    scope = (block.parent or block).node
+    yield from _in_values(node.attributes["datetime"] for node in scope.css("time[datetime]")[:1])
+    yield from _labelled(near, words.DATE_LABEL)
+    # The date under a notice's signature, or in a blog's footer line.
+    yield from _bylines(lines[max(block.start, block.end - _LINES_AT_END) : block.end + _LINES_AT_END])
+    yield from (found for line in lines[anchor + 1 : anchor + 3] for found in _loose(line))
+
+
+def _is_prose(line: Line) -> bool:
+    return line.weight > 2 * _BYLINE_WEIGHT and bool(words.SENTENCE_END.search(line.text))
+
+
+def _dates_in(line: Line) -> Iterator[tuple[FoundDate, str]]:
+    """Each with the text that leads up to it."""
+    if len(line.text) < 1000 and _HAS_NUMBER.search(line.text):
+        for found in find_dates(line.text):
+            lead = line.text[max(0, found.start - _LABEL_REACH) : found.start]
+            if not words.OTHER_DATE_LABEL.search(lead):
+                yield found, lead
+
+
+def _labelled(lines: list[Line], label: re.Pattern[str]) -> Iterator[FoundDate]:
+    previous = ""  # a table puts the label in the cell before
+    for line in lines:
+        if not _is_prose(line):
+            yield from (found for found, lead in _dates_in(line) if found.has_year and label.search(lead or previous))
+        previous = line.text[-_LABEL_REACH:]
+
+
+def _bylines(lines: Iterable[Line]) -> Iterator[FoundDate]:
+    """Dates in lines that say little else: neither sentences nor the rows of a list."""
+    for line in lines:
+        for found, lead in _dates_in(line):
+            rest = line.text[: found.start] + line.text[found.end :]
+            is_marked = found.clock or words.BYLINE.search(rest) or words.COUNTER.search(rest) or not lead
+            is_row = line.block.tag == "li" and line.link_weight > 30 and not words.BYLINE.search(rest)
+            is_short = weight_of(rest) <= _BYLINE_WEIGHT * (2 if is_marked else 0.6) and "。" not in rest
+            if found.has_year and not found.is_weak and is_short and not is_row and not words.IMPRINT.search(rest):
+                yield found
+
+
+def _loose(line: Line) -> Iterator[FoundDate]:
+    """A relative or yearless date that is all but the whole line."""
+    return (
+        found
+        for found, lead in _dates_in(line)
+        if len(line.text) - (found.end - found.start) < 3 or words.PUBLISHED_LABEL.search(lead)
+    )

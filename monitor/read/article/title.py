@@ -1,0 +1,108 @@
+"""The article's title: the line that looks most like a headline, else the stated title without the site's name."""
+
+import re
+from html import unescape
+
+from monitor.read.article import words
+from monitor.read.article.layout import Layout, Line
+from monitor.read.article.meta import PageMeta, letters
+from monitor.read.article.words import weight_of
+
+_SEPARATOR = re.compile(
+    r"\s+[-–—·•»«/~:]+\s+|\s*(?:[|｜_\n]|::|>>|--+)+\s*|(?<=[^\x00-\u2000])[-－]|[-－](?=[^\x00-\u2000])"
+)
+_HEADINGS = {"h1": 3.0, "h2": 2.0, "h3": 1.5, "h4": 1.0, "h5": 0.5}
+_EMPHASIS = re.compile("<(?:b|strong|font|big)>")
+_BYLINE_DATE = re.compile(r"\d{4}\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?\.?,? (?:\w+ )?\d{4}")
+_LABEL = re.compile(r"^(?:标\s*题|題目|名\s*称)\s?[:：]\s?")
+_LONGEST_TITLE = 200
+_LONGEST_BYLINE = 130
+_LABEL_WEIGHT = 20  # a section's name is rarely longer, and a title rarely shorter
+_PLAUSIBLE, _CONVINCING = 3.0, 5.5
+
+
+def find_title(meta: PageMeta, layout: Layout) -> tuple[str, int | None]:
+    """The title, and the number of the line that shows it."""
+    site_names = {letters(name) for name in meta.values("ogsitename", "sitename", "columnname", "applicationname")}
+    exact = meta.values("articletitle")
+    stated = [*exact, *meta.linked("headline"), *meta.values("ogtitle", "twittertitle"), meta.window_title]
+    stated = [unescape(title) for title in stated if letters(title) and letters(title) not in site_names]
+    fallback = exact[0] if exact else _without_site(stated[0], site_names) if stated else meta.window_title
+    spelled = [letters(title) for title in stated]
+    own = letters(fallback)
+
+    best, best_score = None, 0.0
+    for number, line in enumerate(layout.lines):
+        if 1 < len(line.text) <= _LONGEST_TITLE and (key := letters(line.text)) and key not in site_names:
+            agreement, look = _agreement(key, own, spelled), _look(line)
+            if agreement + look > 0 and (score := agreement + look + _setting(layout, number)) > best_score:
+                best, best_score = number, score
+    if best is not None and best_score >= _PLAUSIBLE:
+        shown = _LABEL.sub("", layout.lines[best].text)
+        key = letters(shown)
+        if key != own and key in own and own.startswith(key + _next_key(layout, best)):
+            return " ".join(f"{shown} {layout.lines[best + 1].text}".split()), best + 1
+        if exact and key != own:
+            return fallback, best if _agreement(key, own, spelled) else None
+        if best_score >= _CONVINCING or not own or _agreement(key, own, spelled):
+            return shown, best
+    return " ".join(fallback.split()), None
+
+
+def _next_key(layout: Layout, number: int) -> str:
+    """The rest of a headline that a <br> breaks in two, or something that no title holds."""
+    line, following = layout.lines[number], layout.lines[number + 1 : number + 2]
+    return letters(following[0].text) if following and following[0].block is line.block else " "
+
+
+def _without_site(title: str, site_names: set[str]) -> str:
+    parts = [part for part in _SEPARATOR.split(title) if letters(part) and letters(part) not in site_names]
+    if not parts:
+        return title
+    longest = max(parts, key=weight_of)
+    return parts[0] if weight_of(parts[0]) >= 0.6 * weight_of(longest) else longest
+
+
+def _agreement(key: str, own: str, stated: list[str]) -> float:
+    """How far the page's stated titles bear a line out."""
+    if key == own:
+        return 3.5
+    if weight_of(key) < _LABEL_WEIGHT:
+        return 1.5 * any(title.startswith(key) for title in stated)
+    if any(key in title for title in stated):
+        return 4.0 if own in key else 2.5 if any(title.startswith(key) for title in stated) else 1.5
+    return 2.5 * (weight_of(own) >= _LABEL_WEIGHT and own in key and len(key) < 1.6 * len(own))
+
+
+def _look(line: Line) -> float:
+    block = line.block
+    if block.end - block.start > 3:
+        return 1.5 * bool(words.TITLE_NAME.search(line.marks)) or 0.5 * bool(_EMPHASIS.search(line.marks))
+    outer = block.parent if block.parent and block.parent.end - block.parent.start <= 3 else block
+    heading = _HEADINGS.get(block.tag) or _HEADINGS.get(outer.tag, 0.0)
+    is_named = bool(words.TITLE_NAME.search(f"{block.names} {outer.names} {line.marks}"))
+    return heading + is_named * (0.5 if heading > 1 else 1.5) or 1.0 * bool(_EMPHASIS.search(line.marks))
+
+
+def _setting(layout: Layout, number: int) -> float:
+    """What the line's wording and its neighbours say: a headline is no link, and a byline or prose follows it."""
+    line = layout.lines[number]
+    score = 1.0 if line.weight >= _LABEL_WEIGHT else -0.5
+    score -= 2.0 * line.is_link + 2.0 * line.text.endswith(("。", "：", ":", "；"))
+    if _is_byline(line.text) or words.BREADCRUMB.search(line.text) or words.IMPRINT.search(line.text):
+        score -= 2.5
+    for distance, below in enumerate(layout.lines[number + 1 : number + 5]):
+        if _is_byline(below.text) and len(below.text) <= _LONGEST_BYLINE:
+            return score + 3.0 - 0.5 * distance
+        if below.is_link or words.BREADCRUMB.search(below.text):
+            score -= 0.4
+        elif below.weight > _LONGEST_TITLE:
+            return score + 1.5 - 0.3 * distance
+    return score
+
+
+def _is_byline(text: str) -> bool:
+    if words.BYLINE.search(text) or words.COUNTER.search(text):
+        return True
+    date = _BYLINE_DATE.search(text)
+    return date is not None and weight_of(text) - weight_of(date[0]) < 36
