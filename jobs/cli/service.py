@@ -5,6 +5,7 @@ import pwd
 import shlex
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +19,13 @@ from monitor.config.places import APP, SYSTEM_CONFIG_DIR, SYSTEM_DATA_DIR, defau
 from monitor.config.settings import Config
 from monitor.config.surroundings import SECRETS_FILE
 from monitor.errors import ConfigError, MonitorError
+
+_KERNEL_SETTINGS = Path("/proc/sys")
+_NAMESPACE_SWITCHES = {
+    "kernel/apparmor_restrict_unprivileged_userns": "1",
+    "kernel/unprivileged_userns_clone": "0",
+    "user/max_user_namespaces": "0",
+}
 
 
 def service(
@@ -69,7 +77,19 @@ def _installation(config: Config, path: Path, user: bool) -> Installation:
     is_file = (config.database or "").startswith("sqlite")
     writes = ((config.data_dir / str(config.database).partition(":///")[2]).parent,) if is_file else ()
     account = None if user else _account(config, path)
-    return Installation(command, path, config.data_dir, account, tuple(reads), writes, tuple(environment))
+    renders = any(site.render for site in (config.defaults, *config.sites))
+    isolated = not user or _users_have_namespaces()
+    return Installation(
+        command, path, config.data_dir, account, tuple(reads), writes, tuple(environment), renders, isolated
+    )
+
+
+def _users_have_namespaces() -> bool:
+    for name, forbidding in _NAMESPACE_SWITCHES.items():
+        with suppress(OSError):
+            if (_KERNEL_SETTINGS / name).read_text().strip() == forbidding:
+                return False
+    return True
 
 
 def _account(config: Config, path: Path) -> str:
@@ -120,6 +140,7 @@ def _warn_of_shell_secrets(path: Path) -> None:
 
 def _next_steps(it: Installation) -> Iterator[str]:
     if it.account is None:
+        yield f"mkdir -p {shlex.join(map(str, (it.data_dir, *it.writes)))}"
         yield from ("systemctl --user daemon-reload", f"systemctl --user enable --now {APP}", "loginctl enable-linger")
         return
     if it.account == ACCOUNT:

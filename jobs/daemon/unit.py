@@ -29,12 +29,11 @@ SyslogIdentifier=site-monitor
 LimitNOFILE=8192
 UMask=0027"""
 
-# These need no privileges, so they work in a user unit too. MemoryDenyWriteExecute would stop Chromium.
+# These need no privileges, so they work in any user unit. MemoryDenyWriteExecute would stop Chromium.
 _FILTERS = """\
 NoNewPrivileges=yes
 LockPersonality=yes
 RestrictAddressFamilies=AF_INET AF_INET6 AF_UNIX
-RestrictNamespaces=yes
 RestrictRealtime=yes
 RestrictSUIDSGID=yes
 SystemCallArchitectures=native
@@ -42,14 +41,19 @@ SystemCallFilter=@system-service
 SystemCallFilter=~@privileged @resources
 SystemCallErrorNumber=EPERM"""
 
+_FOR_CHROMIUM = """\
+# What Chromium needs to build its own sandbox.
+RestrictNamespaces=user pid net
+SystemCallFilter=capset chroot seccomp"""
+
 _ISOLATION = """\
 CapabilityBoundingSet=
 PrivateDevices=yes
+PrivateMounts=yes
 PrivateTmp=yes
 PrivateUsers=yes
 ProtectClock=yes
 ProtectControlGroups=yes
-ProtectHome=tmpfs
 ProtectHostname=yes
 ProtectKernelLogs=yes
 ProtectKernelModules=yes
@@ -67,6 +71,8 @@ class Installation:
     reads: tuple[Path, ...] = ()  # the program's folders, and other files that the config names
     writes: tuple[Path, ...] = ()  # folders beside `data_dir`
     environment: tuple[str, ...] = ()
+    renders: bool = False
+    isolated: bool = True  # a user unit can be so only where users may create namespaces
 
 
 STANDARD = Installation((f"/opt/{APP}/bin/monitor",), SYSTEM_CONFIG_DIR / FILE_NAME, SYSTEM_DATA_DIR)
@@ -89,9 +95,14 @@ def _lines(it: Installation) -> Iterator[str]:
     yield from (_RUNNING, "")
     if it.account:
         yield f"User={_literal(it.account)}"
+    if it.isolated:
         yield from _places(it)
-        yield from ("# Chromium wants a folder for its settings.", "Environment=XDG_CONFIG_HOME=/tmp", "", _ISOLATION)
-    yield from (_FILTERS, "", "[Install]", f"WantedBy={'multi-user' if it.account else 'default'}.target")
+        if it.renders:
+            yield "Environment=XDG_CONFIG_HOME=/tmp"  # Chromium insists on a folder that it can write
+        # A user's service manager listens below /run/user, which must therefore stay in sight.
+        yield from ("", f"ProtectHome={'tmpfs' if it.account else 'read-only'}", _ISOLATION)
+    yield from (_FILTERS, _FOR_CHROMIUM if it.renders else "RestrictNamespaces=yes")
+    yield from ("", "[Install]", f"WantedBy={'multi-user' if it.account else 'default'}.target")
 
 
 def _places(it: Installation) -> Iterator[str]:

@@ -17,6 +17,12 @@ def analyze(*arguments):
     return done.returncode, done.stderr
 
 
+@pytest.fixture(autouse=True)
+def kernel_settings(tmp_path, monkeypatch):
+    monkeypatch.setattr("jobs.cli.service._KERNEL_SETTINGS", tmp_path / "sys")
+    return tmp_path / "sys"
+
+
 @pytest.fixture
 def config(tmp_path):
     path = tmp_path / "my 100% $HOME/config.toml"
@@ -35,20 +41,29 @@ def test_the_standard_unit_is_well_confined():
     assert analyze("security", "--offline=true", "--threshold=20", DEPLOY / "site-monitor.service")[0] == 0
 
 
-@pytest.mark.parametrize("user", [False, True])
-def test_an_installed_unit_is_valid_and_holds_no_secret(config, tmp_path, capsys, user):
+@pytest.mark.parametrize(("user", "render"), [(False, False), (False, True), (True, False)])
+def test_an_installed_unit_is_valid_and_holds_no_secret(config, tmp_path, capsys, user, render):
+    config.write_text(config.read_text() + "defaults.render = true\n" * render)
     service(config, user=user, install=True, root=tmp_path / "root")
     (unit,) = (tmp_path / "root").rglob("*.service")
     assert unit.parent.name == ("user" if user else "system")
     assert analyze("verify", "--recursive-errors=no", unit) == (0, "")
-    if not user:
-        assert analyze("security", "--offline=true", "--threshold=20", unit)[0] == 0
+    assert analyze("security", "--offline=true", "--threshold=20", unit)[0] == 0
     text, printed = unit.read_text(), capsys.readouterr()
     assert f'run --config "{tmp_path}/my 100%% $$HOME/config.toml"\n' in text
     assert f"EnvironmentFile=-{tmp_path}/my 100%% $HOME/secrets.env\n" in text
     assert ("\nUser=" in text) != user
+    assert ("RestrictNamespaces=yes" in text) != render
     assert "very-secret" not in text + printed.out
     assert "enable --now site-monitor" in printed.out and not printed.err
+
+
+def test_a_user_unit_does_without_namespaces_where_they_are_forbidden(config, kernel_settings, capsys):
+    (kernel_settings / "kernel").mkdir(parents=True)
+    (kernel_settings / "kernel/apparmor_restrict_unprivileged_userns").write_text("1\n")
+    service(config, user=True)
+    text = capsys.readouterr().out
+    assert "SystemCallFilter=" in text and "Private" not in text and "Paths=" not in text
 
 
 def test_a_secret_that_only_the_shell_has_is_pointed_out(config, tmp_path, capsys, monkeypatch):
