@@ -1,6 +1,5 @@
 """Finds and reads the config file."""
 
-import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,15 +19,24 @@ def load_config(path: Path | None, *, required: bool = True, secrets: bool = Tru
     Without `required`, finding none gives an empty config; a file that was asked for by name must still exist.
     Without `secrets`, a ${VARIABLE} that is not set stays as it is written.
     """
+    if not required and find_config(path) is None:
+        return parse_config("", None, secrets=secrets)
+    found = existing_config(path)
+    return parse_config(read_text(found).text, found, secrets=secrets)
+
+
+def existing_config(path: Path | None) -> Path:
     found = find_config(path)
     if found is None:
-        if required:
-            places = ", ".join(str(place.absolute()) for place in search_path())
-            raise ConfigError(f"There is no config file (looked for {places}). `monitor add URL` makes one.")
-        return parse_config("", None, secrets=secrets)
-    if path and not os.path.lexists(found) and os.access(found.parent, os.X_OK):
-        raise ConfigError(f"{found} does not exist. Check the name, or make it: monitor init --config {path}")
-    return parse_config(read_text(found).text, found, secrets=secrets)
+        places = ", ".join(str(place.absolute()) for place in search_path())
+        raise ConfigError(f"There is no config file (looked for {places}). `monitor add URL` makes one.")
+    try:
+        found.stat()
+    except FileNotFoundError:
+        raise ConfigError(f"{found} does not exist. Check the name, or run: monitor init --config {path}") from None
+    except OSError as error:
+        raise ConfigError(f"Cannot read {found}: {error.strerror}.") from None
+    return found
 
 
 def parse_config(

@@ -14,6 +14,7 @@ from monitor.config.values import (
     integer,
     label,
     list_of,
+    map_strings,
     mapping_of,
     one_of,
     or_off,
@@ -73,7 +74,7 @@ def _cookies(value_parser: Parser[str]) -> Parser[dict[str, str]]:
 
 def site_keys(outside: Surroundings) -> Keys:
     """Without `name` and `url`. `request`, `limits` and `crawl` stay dicts, to be merged over the defaults'."""
-    header = outside.secret(addresses.header_value)
+    header, any_text = outside.secret(addresses.header_value), outside.secret(string)
     return {
         "watch": one_of("links", "content", "site"),
         "tags": list_of(label),
@@ -87,8 +88,8 @@ def site_keys(outside: Surroundings) -> Keys:
         "request": Table(
             {
                 "method": one_of("GET", "POST"),
-                "json": addresses.json_body,
-                "form": mapping_of(scalar),
+                "json": lambda value: map_strings(addresses.json_body(value), lambda _, part: any_text(part)),
+                "form": mapping_of(any_text),
                 "headers": mapping_of(header, addresses.header_name),
                 "cookies": _cookies(header),
             }
@@ -100,7 +101,7 @@ def site_keys(outside: Surroundings) -> Keys:
         "proxy": or_off(outside.secret(proxy_url)),
         "auth": or_off(
             Table(
-                {"user": outside.secret(string), "password": outside.secret(string)},
+                {"user": any_text, "password": any_text},
                 lambda user, password="": (user, password),
                 required=("user",),
             )

@@ -30,6 +30,11 @@ def write_variable(name: str, value: str) -> str:
     return f'{name}="{escaped}"\n'
 
 
+def literal(value: str) -> str:
+    """Text that expands to `value` itself, even if it holds a ${NAME}."""
+    return re.sub(r"\$\{[A-Za-z_][A-Za-z0-9_]*\}", r"$\g<0>", value)
+
+
 class Surroundings:
     def __init__(self, folder: Path, *, need_secrets: bool, pending: Mapping[str, str] | None = None) -> None:
         """`pending` are variables that are about to be written to the secrets file."""

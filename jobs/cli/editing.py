@@ -1,0 +1,113 @@
+"""What the commands that change the config file share."""
+
+import shlex
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jobs.cli.common import say
+from monitor.config.edit import Draft, editing
+from monitor.config.faults import Invalid, shown, suggestion
+from monitor.config.load import existing_config
+from monitor.config.lookup import configured_site
+from monitor.config.places import SYSTEM_CONFIG_DIR
+from monitor.config.settings import CONSOLE, Channel, Config, Site
+from monitor.config.values import label
+from monitor.errors import ConfigError
+
+SiteArgument = Annotated[str, typer.Argument(metavar="SITE", help="The site's name or URL.")]
+SitesArgument = Annotated[list[str] | None, typer.Argument(metavar="[SITE]...", help="Names or URLs of sites.")]
+ByTagOption = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Every site with this tag.")]
+
+
+@contextmanager
+def changing(path: Path | None) -> Iterator[Draft]:
+    """A draft of a config that must already exist."""
+    with editing(existing_config(path)) as draft:
+        yield draft
+
+
+def save(draft: Draft, *news: str) -> Config:
+    """Saves, says what was done, and has a running daemon take it up."""
+    from jobs.daemon.control import ask_to_reload
+
+    config = draft.save()
+    if draft.is_new:
+        say(f"Wrote {draft.path}.")
+    for line in [*_channel_news(draft, config), *news]:
+        say(line)
+    if draft.variables:
+        say(f"Secrets are in {draft.secrets_path}, and the config refers to them.")
+    if ask_to_reload(config):
+        say("The running daemon was told to reload.")
+        if draft.variables and draft.path.parent == SYSTEM_CONFIG_DIR:
+            say("A system service reads new secrets only as it starts: systemctl restart site-monitor")
+    return config
+
+
+def _channel_news(draft: Draft, config: Config) -> Iterator[str]:
+    earlier = {site.name for site in draft.before.sites}
+    for name in draft.new_channels:
+        shared = any(name in site.notify for site in config.sites if site.name in earlier)
+        yield f'Added the channel "{name}".' + (" Earlier sites with no `notify` of their own use it too." * shared)
+
+
+def checked_label(typed: str, what: str) -> str:
+    try:
+        return label(typed)
+    except Invalid as error:
+        raise ConfigError(f"The {what} {error}") from None
+
+
+def checked_tags(typed: Iterable[str] | None) -> list[str]:
+    parts = (part for entry in typed or () for part in entry.replace("，", ",").strip(", ").split(","))
+    return list(dict.fromkeys(checked_label(part, "tag") for part in parts))
+
+
+def check_channel_url(url: str, kind: str | None = None) -> None:
+    from monitor.notify.channels import check_channel
+
+    if "://" not in url or not url.isprintable():
+        raise ConfigError('A channel is a URL such as "https://example.org/hook" or "ntfy://my-topic".')
+    check_channel(Channel(name="new", url=url, kind=kind))
+
+
+def channel_named(draft: Draft, name_or_url: str) -> str:
+    """The channel that --notify means. A URL becomes a channel if it is not one yet."""
+    typed = name_or_url.strip()
+    if "://" in typed:
+        check_channel_url(typed)
+        return draft.channel_for(typed)
+    if typed not in (known := [*draft.before.channels, CONSOLE]):
+        raise ConfigError(f"--notify: {shown(typed)} is neither a URL nor a channel. {suggestion(typed, known)}")
+    return typed
+
+
+def command_line(command: str, config: Path | None) -> str:
+    """A command to suggest, with --config if the user gave it."""
+    return f"monitor {command}" + (f" --config {shlex.quote(str(config))}" if config else "")
+
+
+def set_paused(path: Path | None, names: list[str], tags: list[str], *, paused: bool) -> None:
+    with changing(path) as draft:
+        chosen = _chosen(draft.before, names, tags)
+        value = None if paused == draft.before.defaults.paused else paused
+        draft.set_key("paused", [(site, value) for site in chosen if site.paused != paused])
+        done, already = ("Paused", "already paused") if paused else ("Resumed", "not paused")
+        save(draft, *(f'"{s.name}" is {already}.' if s.paused == paused else f'{done} "{s.name}".' for s in chosen))
+
+
+def _chosen(config: Config, names: list[str], tags: list[str]) -> list[Site]:
+    if not names and not tags:
+        raise ConfigError("Name a site, or give --tag. `monitor status` lists the sites.")
+    sites = [configured_site(config, name) for name in names]
+    for tag in tags:
+        if not (tagged := [site for site in config.sites if tag in site.tags]):
+            known = sorted({tag for site in config.sites for tag in site.tags})
+            advice = suggestion(tag, known) if known else "`monitor tag SITE TAG` gives one."
+            raise ConfigError(f"No site has the tag {shown(tag)}. {advice}")
+        sites += tagged
+    return list({site.name: site for site in sites}.values())

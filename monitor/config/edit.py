@@ -1,0 +1,134 @@
+"""Editing the config file: changes are gathered in a draft, which is saved only if it loads."""
+
+import os
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from monitor.config import rewrite
+from monitor.config.files import TextFile, read_text, write_atomically
+from monitor.config.load import parse_config
+from monitor.config.places import find_config, user_config
+from monitor.config.settings import CONSOLE, Config, Site
+from monitor.config.surroundings import SECRETS_FILE, Surroundings, write_variable
+from monitor.errors import ConfigError
+from monitor.urls import host_of
+
+STARTER = """\
+# The config of `monitor`. Add a site with `monitor add URL`, or by hand:
+#
+#   [[sites]]
+#   name = "notices"
+#   url = "https://example.edu/notices/"
+#
+# Alerts go to every channel, and are printed if there is none. A channel is a webhook, a chat
+# robot's address or an Apprise URL. ${NAME} comes from the environment, or from secrets.env here.
+#
+#   [channels.team]
+#   url = "${TEAM_URL}"
+#
+# After an edit, `monitor validate` checks this file.
+
+[defaults]       # for every site that does not say otherwise
+every = "15m"    # how often to check
+max_age = "30d"  # a page published longer ago than this is not news
+"""
+
+
+def place_for_config(path: Path | None) -> Path:
+    """The file in use. A first one goes in the user's config folder, where it is found from any working folder."""
+    return find_config(path) or user_config()
+
+
+def unused_name(wanted: str, taken: Container[str], joint: str = "-") -> str:
+    numbered = (f"{wanted}{joint}{number}" for number in count(2))
+    return wanted if wanted not in taken else next(name for name in numbered if name not in taken)
+
+
+class Draft:
+    """The config at `path`, or a starter if there is none, with changes that are not yet saved."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.secrets_path = path.with_name(SECRETS_FILE)
+        self.is_new = not os.path.lexists(path)
+        self.variables: dict[str, str] = {}  # to be added to the secrets file
+        self.new_channels: list[str] = []
+        self._file = TextFile(STARTER) if self.is_new else read_text(path)
+        self._source = self._file.text
+        self._outside = Surroundings(path.parent, need_secrets=False)
+        self.before = self.parse()
+        self._channels = {name: channel.url for name, channel in self.before.channels.items()}
+
+    def parse(self) -> Config:
+        return parse_config(self._source, self.path, secrets=False, variables=self.variables)
+
+    def add_sites(self, sites: Sequence[Mapping[str, Any]]) -> None:
+        if sites:
+            self._source = rewrite.with_sites(self._source, sites)
+
+    def set_key(self, key: str, values: Sequence[tuple[Site, Any]]) -> None:
+        """Gives each site of `before` its value. None removes the key."""
+        positions = {site.name: index for index, site in enumerate(self.before.sites)}
+        self._source = rewrite.with_site_key(self._source, key, {positions[s.name]: value for s, value in values})
+
+    def channel_for(self, url: str, **keys: Any) -> str:
+        """The name of the channel with this URL, which is added if there is none."""
+        if known := next((name for name, address in self._channels.items() if address == url), None):
+            return known
+        name = unused_name(keys.get("kind") or _service_name(url), {*self._channels, CONSOLE})
+        self._source = rewrite.with_channel(self._source, name, {"url": self.secret(f"{name} url", url), **keys})
+        self._channels[name] = url
+        self.new_channels.append(name)
+        return name
+
+    def secret(self, purpose: str, value: str) -> str:
+        """Keeps `value` for the secrets file, and gives the ${VARIABLE} that stands for it."""
+        stem = "_".join(["MONITOR", *re.findall(r"[A-Z0-9]+", purpose.upper())])
+        for number in count(1):
+            name = stem if number == 1 else f"{stem}_{number}"
+            stored = self.variables.get(name) or self._outside.lookup(name)
+            if stored is None:
+                self.variables[name] = value
+            if stored is None or (stored == value and name not in os.environ):
+                break
+        return f"${{{name}}}"
+
+    def save(self) -> Config:
+        config = self.parse()
+        if self.variables:  # first, so that the config never names a variable that is not there
+            old = read_text(self.secrets_path).text.rstrip("\n") + "\n" if os.path.exists(self.secrets_path) else ""
+            lines = old + "".join(write_variable(name, value) for name, value in self.variables.items())
+            write_atomically(self.secrets_path, lines.encode())
+        if self.is_new or self._source != self._file.text:
+            write_atomically(self.path, self._file.encode(self._source), new_mode=0o644)
+        return config
+
+
+@contextmanager
+def editing(path: Path) -> Iterator[Draft]:
+    """A draft that no other command changes meanwhile. The lock is on the folder, as saving replaces the file."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ConfigError(f"Cannot make the folder {path.parent}: {error.strerror}.") from None
+    with ExitStack() as stack:
+        with suppress(ImportError, OSError):  # not every system can lock a folder
+            import fcntl
+
+            folder = os.open(path.resolve().parent, os.O_RDONLY)
+            stack.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield Draft(path)
+
+
+def _service_name(url: str) -> str:
+    """Such as "slack" or "tgram". Never a host's first label, which may be a secret."""
+    scheme = url.partition("://")[0].lower()
+    if scheme not in ("http", "https"):
+        return scheme
+    labels = [part for part in host_of(url.lower()).split(".")[:-1] if part not in ("com", "co", "org", "edu", "gov")]
+    return labels[-1] if labels and labels[-1].isalpha() else "webhook"

@@ -1,0 +1,32 @@
+"""Settings that are valid, but probably not what the user meant."""
+
+from collections.abc import Iterator
+
+from monitor.config.settings import Config, Site
+
+
+def doubts_about(config: Config) -> Iterator[str]:
+    if not config.sites:
+        yield "There are no sites yet. `monitor add URL` adds one."
+        return
+    used = {name for site in config.sites for name in site.notify}
+    tags = {tag for site in config.sites for tag in site.tags}
+    for channel in config.channels.values():
+        if channel.name not in used and not channel.events:
+            yield f'channel "{channel.name}" is in no site\'s `notify`, so it gets no pages.'
+        for tag in channel.tags:
+            if tag not in tags:
+                yield f'channel "{channel.name}" asks for the tag "{tag}", which no site has.'
+    for site in config.sites:
+        yield from (f'site "{site.name}": {doubt}' for doubt in _site_doubts(site, config.defaults))
+
+
+def _site_doubts(site: Site, defaults: Site) -> Iterator[str]:
+    if site.watch == "links" and site.only != defaults.only:
+        yield '`only` is for watch = "content". To choose a list, use items = { css = "…" }.'
+    if site.watch == "content" and site.items and site.items != defaults.items:
+        yield '`items` is not used with watch = "content". To watch part of the page, use `only`.'
+    if site.watch != "site" and (site.crawl.allow, site.crawl.deny) != (defaults.crawl.allow, defaults.crawl.deny):
+        yield '`crawl` is used only with watch = "site".'
+    if site.paging and not site.paging.url and "{page}" not in f"{site.request.json}{site.request.form}":
+        yield "`paging` needs a `url`, or {page} in the request's body."

@@ -1,0 +1,65 @@
+"""A changedetection.io backup, in the current layout or the older one. The archive is read, never unpacked."""
+
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from monitor.config.files import MAX_FILE_SIZE, decode
+from monitor.errors import ConfigError
+from monitor.importers.changedetection_watch import Installation, carry_watch
+from monitor.importers.entry import MALFORMED, Entry, Export
+
+_WANTED = re.compile(r"(?:^|/)(?:(?:changedetection|url-watches|watch|tag|proxies)\.json|headers[^/]*\.txt)$")
+
+
+def read_backup(path: Path) -> Export:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = [member for member in archive.infolist() if _WANTED.search(member.filename)]
+            if sum(member.file_size for member in members) > MAX_FILE_SIZE:
+                raise ConfigError(f"The watches in {path} are larger than the limit of {MAX_FILE_SIZE // 2**20} MB.")
+            files = {}
+            for member in members:
+                with archive.open(member) as file:
+                    files[member.filename] = decode(file.read(member.file_size), member.filename).text
+    except FileNotFoundError:
+        raise ConfigError(f"{path} does not exist. Check the name.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError):
+        raise ConfigError(f"{path} is unreadable, damaged or encrypted. Download the backup again.") from None
+    return _export(files, path)
+
+
+def read_datastore(source: str, path: Path) -> Export:
+    """A lone url-watches.json."""
+    return _export({"url-watches.json": source}, path)
+
+
+def _export(files: Mapping[str, str], path: Path) -> Export:
+    def named(name: str) -> dict[str, str]:
+        """Each file of this name, by its folder's name."""
+        paths = {Path(member): source for member, source in files.items()}
+        return {member.parent.name: source for member, source in paths.items() if member.name == name}
+
+    current, older = named("changedetection.json"), named("url-watches.json")
+    export = Export("changedetection.io", [])
+    try:
+        watches: dict[str, Any] = named("watch.json")
+        store = json.loads(next(iter(((watches and current) or older or current).values())))
+        watches = watches or store.get("watching", {})
+        installation = Installation.of(store["settings"], {k: json.loads(v) for k, v in named("tag.json").items()})
+        ordered = list(watches.values())
+    except (*MALFORMED, StopIteration):
+        raise ConfigError(f"{path} is not a changedetection.io backup. Make one on its Backups page.") from None
+    for number, watch in enumerate(ordered, 1):
+        entry = Entry(f"watch {number}")
+        try:
+            carry_watch(json.loads(watch) if isinstance(watch, str) else watch, installation, entry)
+        except MALFORMED:
+            entry.refusal = "it is not in the form that changedetection.io writes"
+        export.entries.append(entry)
+    export.notes += [f"not carried over: {name}" for name in files if name.endswith((".txt", "proxies.json"))]
+    return export

@@ -1,0 +1,170 @@
+"""One changedetection.io watch → a site, with what it inherits from its tags and the installation."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+from monitor.config.times import write_duration
+from monitor.importers.entry import LIST_HINT, Entry, as_list, lines_matching
+
+Fields = dict[str, Any]
+
+_SECONDS = {"weeks": 604800, "days": 86400, "hours": 3600, "minutes": 60, "seconds": 1}
+_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_TEMPLATE = re.compile(r"\{\{|\{%")
+_OWN_SENDERS = re.compile(r"(?:post|get|put|delete|patch|head)s?://")
+# A watch's file mixes settings with state, so the settings that have no place are listed.
+_NO_PLACE = (
+    "browser_steps",
+    "check_unique_lines",
+    "conditions",
+    "extract_lines_containing",
+    "extract_text",
+    "ignore_status_codes",
+    "link_to_open",
+    "llm_change_summary",
+    "llm_intent",
+    "notification_body",
+    "notification_screenshot",
+    "notification_title",
+    "remove_duplicate_lines",
+    "sort_text_alphabetically",
+    "webdriver_delay",
+    "webdriver_js_execute_code",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Installation:
+    application: Fields
+    requests: Fields
+    headers: Fields
+    tags: dict[str, Fields]
+
+    @classmethod
+    def of(cls, settings: Fields, tag_files: dict[str, Fields]) -> Self:
+        application = settings.get("application") or {}
+        tags = (application.get("tags") or {}) | tag_files
+        return cls(application, settings.get("requests") or {}, settings.get("headers") or {}, tags)
+
+
+def carry_watch(watch: Fields, installation: Installation, entry: Entry) -> None:
+    application = installation.application
+    tags = [installation.tags[uuid] for uuid in as_list(watch.get("tags")) if uuid in installation.tags]
+    url = watch["url"].strip()
+    entry.set("name", watch.get("title") or watch.get("page_title"))
+    entry.set("url", url.removeprefix("source:"))
+    entry.set("watch", "content")
+    titles = [tag.get("title") or "" for tag in tags] + (watch.get("tag") or "").split(",")
+    entry.extend("tags", [title.strip() for title in titles if title.strip()])
+    entry.set("paused", bool(watch.get("paused") or application.get("all_paused")))
+    _carry_schedule(watch, installation, entry)
+    _carry_request(watch, installation, entry)
+    _carry_filters([watch, *tags], application, entry)
+    _carry_channels([watch, *tags, application], entry)
+
+    if url.startswith("source:"):
+        entry.leave("source:", "the page's text is compared, not its markup")
+    if (watch.get("processor") or "text_json_diff") != "text_json_diff":
+        entry.leave("processor", "the page's text is compared")
+    for name in _NO_PLACE:
+        if any(_is_set(layer.get(name)) for layer in (watch, *tags)):
+            entry.leave(name)
+    for name in ("filter_text_added", "filter_text_removed", "filter_text_replaced"):
+        if watch.get(name) is False:
+            entry.leave(name)
+    if watch.get("check_unique_lines") or watch.get("filter_text_removed") is False:
+        entry.notes.append(LIST_HINT)
+
+
+def _is_set(value: Any) -> bool:
+    """The edit form saves blank rows of steps and conditions."""
+    if isinstance(value, list):
+        return any(map(_is_set, value))
+    if isinstance(value, dict):
+        return any(map(_is_set, value.values()))
+    return bool(value) and value not in ("None", "Choose one")
+
+
+def _carry_schedule(watch: Fields, installation: Installation, entry: Entry) -> None:
+    def seconds(source: Fields) -> int:
+        parts = source.get("time_between_check") or {}
+        return sum(int(parts.get(unit) or 0) * length for unit, length in _SECONDS.items())
+
+    source = installation.requests if watch.get("time_between_check_use_default") else watch
+    if every := seconds(source) or seconds(installation.requests):
+        entry.set("every", write_duration(every))
+    limit = source.get("time_schedule_limit") or {}
+    if not limit.get("enabled"):
+        return
+    spans: dict[str, list[str]] = {}
+    for day in _DAYS:
+        if (limit.get(day) or {}).get("enabled") and (span := _span(limit[day])):
+            spans.setdefault(span, []).append(day[:3])
+    entry.set("active_hours", [f"{','.join(days)} {span}" for span, days in spans.items()])
+    entry.set("timezone", limit.get("timezone") or installation.application.get("scheduler_timezone_default"))
+
+
+def _span(day: Fields) -> str | None:
+    hour, minute = map(int, day["start_time"].split(":")[:2])
+    length = int(day["duration"].get("hours") or 0) * 60 + int(day["duration"].get("minutes") or 0)
+    if length >= 24 * 60 and not hour and not minute:
+        return "00:00-24:00"
+    end_hour, end_minute = divmod(hour * 60 + minute + min(length, 24 * 60 - 1), 60)
+    return f"{hour:02}:{minute:02}-{end_hour % 24:02}:{end_minute:02}" if length else None
+
+
+def _carry_request(watch: Fields, installation: Installation, entry: Entry) -> None:
+    headers = installation.headers | (watch.get("headers") or {})
+    entry.set_request(watch.get("method") or "GET", watch.get("body"), headers, {})
+    sent = [watch["url"], watch.get("body") or "", *map(str, headers.values())]
+    if any(_TEMPLATE.search(part) for part in sent):
+        entry.hold("a Jinja template in the request", "templates are not evaluated")
+    backend = watch.get("fetch_backend") or "system"
+    backend = installation.application.get("fetch_backend") if backend == "system" else backend
+    entry.set("render", backend not in (None, "html_requests"))
+    if (proxy := watch.get("proxy") or installation.requests.get("proxy")) and proxy != "no-proxy":
+        # The web interface's proxies are keyed "ui-", their position, and their name.
+        extras = enumerate(installation.requests.get("extra_proxies") or ())
+        known = {f"ui-{n}{extra.get('proxy_name')}": extra.get("proxy_url") for n, extra in extras}
+        entry.set("proxy", known.get(proxy))
+        if not known.get(proxy):
+            entry.hold("proxy", "its address is not in the backup")
+
+
+def _carry_filters(layers: list[Fields], application: Fields, entry: Entry) -> None:
+    def gathered(*names: str) -> list[str]:
+        values = (value for layer in (*layers, application) for name in names for value in as_list(layer.get(name)))
+        return [value.strip() for value in values if value.strip()]
+
+    for key, names in (
+        ("only", ("include_filters", "css_filter")),
+        ("ignore", ("subtractive_selectors", "global_subtractive_selectors")),
+    ):
+        for selector in gathered(*names):
+            if selector.startswith(("json:", "jq:", "jqraw:")):
+                entry.leave(f"a {selector.partition(':')[0]} filter in {names[0]}", "a JSON list is mapped by `items`")
+            else:
+                entry.extend(key, [re.sub(r"^xpath1?:\s*", "", selector)])
+    entry.extend("ignore_text", [lines_matching(_pattern(t)) for t in gathered("ignore_text", "global_ignore_text")])
+    for key, name in (("include", "trigger_text"), ("exclude", "text_should_not_be_present")):
+        if rules := gathered(name):
+            entry.extend(key, [f"/{_pattern(rule)}/" for rule in rules])
+            entry.notes.append(f"{name} became `{key}`, which is close but not the same.")
+
+
+def _pattern(rule: str) -> str:
+    """A rule is /pattern/flags, or else text to find anywhere."""
+    slashed = re.fullmatch(r"/(.+)/[a-z]*", rule)
+    return slashed[1] if slashed else re.escape(rule).replace("\\ ", " ")
+
+
+def _carry_channels(layers: list[Fields], entry: Entry) -> None:
+    if any(layer.get("notification_muted") or layer.get("all_muted") for layer in layers):
+        entry.keys["notify"] = []
+        return
+    for url in next((as_list(layer["notification_urls"]) for layer in layers if layer.get("notification_urls")), []):
+        if _OWN_SENDERS.match(url) or _TEMPLATE.search(url):
+            entry.leave("a notification URL", "it is changedetection.io's own kind; an https:// channel gets JSON")
+        elif url.strip() and not url.lstrip().startswith("#"):
+            entry.channels.append({"url": url.strip()})

@@ -1,0 +1,157 @@
+"""Puts imported entries into a draft of the config: each once, with valid keys only, and with secrets set apart."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from monitor.config.addresses import name_for, split_login, web_url
+from monitor.config.edit import Draft, unused_name
+from monitor.config.faults import Invalid
+from monitor.config.settings import Site
+from monitor.config.site_keys import site_keys
+from monitor.config.sites import SiteMaker
+from monitor.config.surroundings import Surroundings, literal
+from monitor.config.values import map_strings
+from monitor.errors import ConfigError
+from monitor.importers.entry import Entry, Export
+
+CheckChannel = Callable[[str, str | None], None]  # given a URL and a kind, raises ConfigError
+
+_PLAIN_HEADER = re.compile(r"accept.*|referer|origin|cache-control|pragma|dnt|x-requested-with", re.IGNORECASE)
+_SECRET_FIELD = re.compile(r"pass|pwd|token|secret|auth|session|sign|(?<!search)_?key$", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    name: str
+    status: Literal["added", "present", "skipped"]
+    notes: Sequence[str] = ()
+
+
+def merge(export: Export, draft: Draft, tags: list[str], check_channel: CheckChannel) -> list[Outcome]:
+    merger = _Merger(draft, check_channel)
+    outcomes = []
+    for entry in export.entries:
+        entry.extend("tags", tags)
+        outcomes.append(merger.take(entry))
+    draft.add_sites(merger.tables)
+    return outcomes
+
+
+class _Merger:
+    def __init__(self, draft: Draft, check_channel: CheckChannel) -> None:
+        self.tables: list[dict[str, Any]] = []
+        self._draft = draft
+        self._check_channel = check_channel
+        self._parsers = site_keys(Surroundings(draft.path.parent, need_secrets=False))
+        self._maker = SiteMaker(draft.before.defaults, timezone_is_set=True)
+        self._names = {site.name for site in draft.before.sites}
+        # A configured site counts whatever its selectors now are. In one file, two parts of a page are two sites.
+        self._configured = {_request_of(site): site.name for site in draft.before.sites}
+        self._taken: dict[tuple[object, ...], str] = {}
+
+    def take(self, entry: Entry) -> Outcome:
+        title = _tidy(entry.keys.pop("name", ""))
+        try:
+            if entry.refusal or "url" not in entry.keys:
+                raise Invalid(entry.refusal or "it has no web address")
+            url, login = self._address(entry)
+            keys, parsed = self._valid_keys(entry)
+            site = self._maker.make({**parsed, "url": url})
+        except Invalid as error:
+            return Outcome(f"{entry.place} ({title})" if title else entry.place, "skipped", [str(error)])
+        identity = (_request_of(site), site.only)
+        if known := self._configured.get(identity[0]) or self._taken.get(identity):
+            return Outcome(known, "present")
+
+        name = unused_name(title if title and "://" not in title else site.name, self._names)
+        self._names.add(name)
+        self._taken[identity] = name
+        if login:
+            keys["auth"] = {"user": literal(login[0]), "password": self._secret(name, "password", login[1])}
+        if "proxy" in keys:
+            keys["proxy"] = self._draft.secret("proxy", keys["proxy"])
+        if "request" in keys:
+            keys["request"] = self._guarded_request(name, keys["request"])
+        if channels := self._channels(entry):
+            keys["notify"] = channels
+        self.tables.append({"name": name, "url": url, **keys})
+        return Outcome(name, "added", list(dict.fromkeys(entry.notes)))
+
+    def _address(self, entry: Entry) -> tuple[str, tuple[str, str] | None]:
+        try:
+            encoding = self._parsers["encoding"](entry.keys.get("encoding", "off"))
+        except Invalid:
+            encoding = None
+        try:
+            return split_login(web_url(entry.keys.pop("url"), encoding or self._draft.before.defaults.encoding))
+        except Invalid as error:
+            raise Invalid(f"its address {error}") from None
+
+    def _valid_keys(self, entry: Entry) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The keys that our config accepts, as written and as parsed. A bad entry of a list costs only itself."""
+
+        def accepted(key: str, value: Any) -> bool:
+            try:
+                json.dumps(value, ensure_ascii=False).encode()
+                self._parsers[key](value)
+            except (Invalid, TypeError, UnicodeError) as error:
+                why = str(error).rstrip(".") if isinstance(error, Invalid) else "it is not text"
+                (entry.hold if key in ("request", "proxy") else entry.leave)(f"a value for `{key}`", why)
+                return False
+            return True
+
+        keys = {}
+        for key, value in list(entry.keys.items()):
+            if isinstance(value, list) and value:
+                if kept := [part for part in value if accepted(key, part)]:
+                    keys[key] = kept
+            elif accepted(key, value):
+                keys[key] = value
+        if entry.keys.get("paused"):
+            keys["paused"] = True
+        return keys, {
+            key: self._parsers[key](map_strings(value, lambda _, part: literal(part))) for key, value in keys.items()
+        }
+
+    def _secret(self, site: str, field: str, value: str) -> str:
+        return self._draft.secret(f"{site[:24]} {field}", value) if value else ""
+
+    def _guarded_request(self, site: str, request: dict[str, Any]) -> dict[str, Any]:
+        """Secrets become variables, and no imported text can name a variable of ours."""
+
+        def guarded(part: str) -> Any:
+            def guard(field: str, value: str) -> str:
+                is_secret = _SECRET_FIELD.search(field) if part in ("json", "form") else not _PLAIN_HEADER.match(field)
+                return self._secret(site, field, value) if is_secret else literal(value)
+
+            value = request[part] if part == "method" else map_strings(request[part], guard)
+            return json.dumps(value, ensure_ascii=False) if part == "json" and not _fits_toml(value) else value
+
+        return {part: guarded(part) for part in request}
+
+    def _channels(self, entry: Entry) -> list[str]:
+        names = []
+        for channel in entry.channels:
+            try:
+                self._check_channel(channel["url"], channel.get("kind"))
+            except ConfigError:
+                entry.leave("a channel", "its address is not one that we can send to")
+            else:
+                names.append(self._draft.channel_for(**channel))
+        return list(dict.fromkeys(names))
+
+
+def _fits_toml(body: Any) -> bool:
+    """TOML has no null, and a string in place of a table would be read as JSON text."""
+    return isinstance(body, dict | list) and "null" not in json.dumps(body)
+
+
+def _request_of(site: Site) -> tuple[str, str]:
+    return name_for(site.url), json.dumps([site.request.json, site.request.form], sort_keys=True)
+
+
+def _tidy(title: object) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in str(title)).split())[:100].strip()
