@@ -3,6 +3,7 @@
 from monitor.model import Listing
 from monitor.read.document import Document
 from monitor.read.lists import read_html_list
+from monitor.read.lists.digest import html_list_digest
 
 
 def read_listing(document: Document, remembered: tuple[str, ...] = ()) -> Listing:
@@ -17,4 +18,8 @@ def read_listing(document: Document, remembered: tuple[str, ...] = ()) -> Listin
 
 
 def list_digest(document: Document, selectors: tuple[str, ...]) -> str | None:
-    return None
+    """A cheap digest of what the lists of the last check hold, or None if only `read_listing` can tell.
+
+    While it stays the same, those lists have no new item.
+    """
+    return html_list_digest(document, selectors) if document.kind == "html" else None

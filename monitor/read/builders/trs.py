@@ -1,0 +1,34 @@
+"""TRS WCM and its imitators: a script writes the pager. Page 2 is `index_1.html`, or `list_2.shtml`."""
+
+import re
+
+from monitor.read.builders.builder import Builder, Pages
+from monitor.read.document import Document
+
+_NUMBER = r"""\s*['"]?(\d{1,6})['"]?\s*"""
+_WORD = r"""\s*['"]([\w.-]{1,80})['"]\s*"""
+# With an element's id first, pages count from 1; without, from 0.
+_CALL = re.compile(rf"""createPageHTML\((\s*['"][A-Za-z_][\w-]*['"]\s*,)?{_NUMBER},{_NUMBER},{_WORD},{_WORD}""")
+_COUNT = re.compile(rf"countPage\s*={_NUMBER}")
+_CURRENT = re.compile(rf"currentPage\s*={_NUMBER}")
+_FILE = re.compile(r"""(\w{1,40})\\?"\s*\+\s*"_"\s*\+[^+\n]{1,40}\+\s*"\."?\s*\+?\s*"?(s?html?)""")
+
+
+def pages(document: Document) -> Pages | None:
+    source = document.source
+    if call := _CALL.search(source):
+        first = 1 if call[1] else 0
+        return _pages(call[4], call[5], int(call[3]), int(call[2]) - 1 + first)
+    if (count := _COUNT.search(source)) and (current := _CURRENT.search(source)):
+        named = _FILE.search(source, count.end(), count.end() + 5000)
+        name, ending = named.groups() if named else ("index", "html")
+        return _pages(name, ending, int(current[1]), int(count[1]) - 1)
+    return None
+
+
+def _pages(name: str, ending: str, current: int, last: int) -> Pages:
+    ending = ending.lstrip(".")
+    return (f"{name}_{current + 1}.{ending}", f"{name}_{last}.{ending}") if current < last else (None, None)
+
+
+BUILDER = Builder("TRS", pages=pages)

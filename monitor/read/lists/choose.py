@@ -1,0 +1,112 @@
+"""Ranks the candidates, and picks the main list with any others of equal rank."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from monitor.read.lists.candidates import Candidate, Finder
+from monitor.read.lists.outline import Box
+from monitor.read.lists.rows import ROW_TAGS
+from monitor.read.lists.signals import SIGNALS, size_points
+from monitor.read.lists.zones import Zone
+
+_FLOOR = 1.4  # below it, a candidate is a menu
+_CONVINCING = 3.4
+_REMEMBERED_POINTS = 3.0
+_PAGER_POINTS = 2.0
+_PEER_GAP = 1.3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rated:
+    candidate: Candidate
+    signals: Mapping[str, float]
+    paged: bool  # a pager follows it
+    remembered: str | None  # the last check's selector for it
+
+    @property
+    def quality(self) -> float:
+        return sum(self.signals.values())
+
+    @property
+    def score(self) -> float:
+        known = _REMEMBERED_POINTS * (self.remembered is not None)
+        return self.quality + size_points(self.candidate) + _PAGER_POINTS * self.paged + known
+
+    @property
+    def is_list(self) -> bool:
+        if self.remembered:
+            return self.quality > -1.5
+        if len(self.candidate.sample) == 1:
+            row_like = self.candidate.dated or self.candidate.boxes[0].tag in ROW_TAGS or self.signals["headings"]
+            return bool(row_like) and self.quality >= 2.5
+        return self.quality + size_points(self.candidate) / 4 + self.paged >= _FLOOR
+
+    @property
+    def is_convincing(self) -> bool:
+        return self.quality + self.paged >= _CONVINCING and self.candidate.zone < Zone.SIDE
+
+
+def rank(finder: Finder, pagers: Sequence[Box], remembered: Mapping[str, Collection[Box]]) -> list[Rated]:
+    """Best first. `remembered` holds the rows that each of the last check's selectors matches now."""
+    selector_of = {box: selector for selector, boxes in remembered.items() for box in boxes}
+
+    def rate(candidate: Candidate) -> Rated:
+        signals = {signal.__name__: signal(candidate) for signal in SIGNALS}
+        known = next((selector_of[box] for box in candidate.boxes if box in selector_of), None)
+        return Rated(candidate, signals, any(_leads_to(candidate, pager) for pager in pagers), known)
+
+    rated = [rate(candidate) for candidate in finder.repeated()]
+    found = {one.remembered for one in rated}
+    rated += [rate(finder.candidate(list(boxes))) for name, boxes in remembered.items() if name not in found and boxes]
+    if not any(one.is_convincing and one.is_list for one in rated):
+        # Of a lone link's wrappers, the row is the one made for rows, or else the innermost.
+        lone = sorted(reversed(finder.lone()), key=lambda candidate: candidate.boxes[0].tag not in ROW_TAGS)
+        rated += map(rate, lone)
+    return sorted(rated, key=lambda one: -one.score)
+
+
+def _leads_to(candidate: Candidate, pager: Box) -> bool:
+    """Whether the pager is the next thing after the rows, in the same column."""
+    start, end = candidate.span
+    around = candidate.containers[-1]
+    for outer in [around, *around.ancestors()[:4]]:
+        if outer.start <= pager.start < outer.end:
+            return end <= pager.start <= end + 16 or (start - 6 <= pager.start < start and outer.parent is not None)
+    return False
+
+
+def choose(ranked: Sequence[Rated]) -> list[Rated]:
+    """The main list, then its peers."""
+    chosen: list[Rated] = []
+    taken: set[int] = set()
+    for rated in (one for one in ranked if one.is_list):
+        if chosen and not _is_peer(rated, chosen[0]):
+            continue
+        links = {n for row in rated.candidate.rows for n in range(row.box.start, row.box.end)}
+        if not links & taken:
+            chosen.append(rated)
+            taken |= links
+    return chosen
+
+
+def _is_peer(rated: Rated, main: Rated) -> bool:
+    other, first = rated.candidate, main.candidate
+    if rated.remembered and other.zone <= max(first.zone, Zone.UNMARKED):
+        return True
+    if other.zone >= Zone.SIDE:
+        return False
+    same_pages = other.pattern.shape == first.pattern.shape
+    gap = main.quality - rated.quality
+    if main.paged:
+        # A paged list stands alone, but for the pinned or featured rows just above it.
+        just_above = 0 <= first.span[0] - other.span[1] <= 3 and _near(other.containers[-1], first.containers[0])
+        return just_above and same_pages and gap <= _PEER_GAP
+    if len(other.sample) == 1:
+        return False
+    # Cards with teasers and bare dated lines may stand side by side on a portal.
+    dated_alike = other.dated >= 0.7 and other.title_words >= 4 and other.size >= first.size / 3 and gap <= 2.5
+    return rated.quality >= 2 and (gap <= _PEER_GAP or dated_alike)
+
+
+def _near(one: Box, other: Box) -> bool:
+    return not {one, *one.ancestors()[:2]}.isdisjoint([other, *other.ancestors()[:2]])

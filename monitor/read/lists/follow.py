@@ -1,0 +1,60 @@
+"""Where the list is, when a page only stands in for it: a refresh, a script's redirect, a frame."""
+
+import re
+
+from monitor.model import Request
+from monitor.read.document import Document
+from monitor.read.lists.links import page_of
+from monitor.read.lists.text import pieces_of, text_of
+from monitor.urls import host_of
+
+_REFRESH = re.compile(r"""\s*(\d{0,9})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_REDIRECT = re.compile(r"""\blocation(?:(?:\.href)?\s?=|\.(?:replace|assign)\()\s?(['"])([^'"\n]{1,2000})\1(?!\s?\+)""")
+_CONDITIONAL = re.compile(r"\bif\s?\(|\bfunction\s+\w")
+_LONGEST_WAIT = 15  # seconds; a longer refresh is a time-out
+_STUB_LENGTH = 300
+_MOST_FRAMES = 4
+
+
+def redirect_of(document: Document) -> Request | None:
+    for meta in document.tree.css("meta[http-equiv=refresh i]"):
+        refresh = _REFRESH.match(meta.attrs.get("content") or "")
+        for_others = meta.parent is not None and meta.parent.tag == "noscript" and not _is_stub(document)
+        if refresh and int(refresh[1] or 0) <= _LONGEST_WAIT and not for_others:
+            return _elsewhere(document, refresh[2])
+    if not _is_stub(document):
+        return None
+    scripts = [script.text() for script in document.tree.css("script:not([src])")]
+    scripts += [node.attrs.get("onload") or "" for node in document.tree.css("body[onload]")]
+    for script in scripts:
+        # A redirect under a condition is for phones or old browsers, unless the script has another for the rest.
+        found = _REDIRECT.findall(script) if len(script) < 2000 else []
+        if found and (len(found) > 1 or not _CONDITIONAL.search(script)):
+            return _elsewhere(document, found[-1][1])
+    return None
+
+
+def frames_of(document: Document) -> tuple[Request, ...]:
+    requests = []
+    for frame in document.tree.css("iframe[src], frame[src]"):
+        sizes = [(frame.attrs.get(name) or "").removesuffix("px") for name in ("width", "height")]
+        tiny = any(size.isdecimal() and len(size) < 4 and int(size) < 100 for size in sizes)
+        request = _elsewhere(document, frame.attrs.get("src") or "")
+        if request and not tiny and _same_site(request.url, document.url):
+            requests.append(request)
+    return tuple(dict.fromkeys(requests))[:_MOST_FRAMES]
+
+
+def _is_stub(document: Document) -> bool:
+    body = document.tree.body
+    return body is None or (len(body.css("a[href]")) <= 3 and len(text_of(pieces_of([body]))) <= _STUB_LENGTH)
+
+
+def _elsewhere(document: Document, href: str) -> Request | None:
+    url = document.link(href) if href.strip() else None
+    return Request(url) if url and page_of(url) != page_of(document.url) else None
+
+
+def _same_site(url: str, other: str) -> bool:
+    one, two = (host_of(address).removeprefix("www.") for address in (url, other))
+    return one == two or one.endswith(f".{two}") or two.endswith(f".{one}")

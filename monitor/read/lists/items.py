@@ -1,0 +1,153 @@
+"""Turns a list's rows into items."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
+from urllib.parse import quote
+
+from monitor.model import ROW_FRAGMENT, DateSource, Item, Published
+from monitor.read.dates import date_in_url, find_dates, settle_dates
+from monitor.read.document import Document
+from monitor.read.lists.links import arguments_of, is_handler, names_an_index, page_of
+from monitor.read.lists.row_dates import publish_dates, stamps_of
+from monitor.read.lists.rows import Row
+from monitor.read.lists.text import fields_of, text_of, word_count
+from monitor.read.lists.titles import Title, title_beside
+from monitor.read.lists.words import NO_TITLE
+
+_OPENERS, _CLOSERS = " ([（【-–—|·:：,", " )]）】-–—|·:：,"
+_DIGIT = re.compile(r"\d")
+_SUMMARY_LENGTH = 300
+
+
+def items_of(rows: Sequence[Row], document: Document, group: str, *, keep_all: bool = False) -> list[Item]:
+    """`keep_all` is for rows that the user chose, among which we look for no strays."""
+    _retitle_if_alike(rows)
+    dates = publish_dates(stamps_of(rows), document.options, language_of(document))
+    strays = set() if keep_all else _strays(rows, dates)
+    id_place = _id_place(rows)
+    items = []
+    for row, published in zip(rows, dates, strict=True):
+        url = None if row in strays else _url(row, document, id_place)
+        if url and page_of(url) != page_of(document.url):
+            title, source = row.title, DateSource.LIST if published else None
+            items.append(Item(url, title.text, published, source, title.is_cut, _summary(row), group))
+    return _with_weaker_dates(items, document)
+
+
+def language_of(document: Document) -> str:
+    root = document.tree.root
+    return (root.attrs.get("lang") or "") if root else ""
+
+
+def row_url(document: Document, fields: Sequence[str]) -> str:
+    """The address of a row that has no link. It is a stored format."""
+    digest = blake2b("\n".join(fields).encode(errors="replace"), digest_size=8).hexdigest()
+    return document.url.partition("#")[0] + ROW_FRAGMENT + digest
+
+
+def once_each(items: Sequence[Item]) -> tuple[Item, ...]:
+    """Of a repeated item, the first place and the fullest facts."""
+    kept: dict[str, Item] = {}
+    for item in items:
+        first = kept.setdefault(key := page_of(item.url), item)
+        if item.date_source is DateSource.LIST and first.date_source is not DateSource.LIST:
+            first = kept[key] = replace(first, published=item.published, date_source=item.date_source)
+        if first.title_is_cut and not item.title_is_cut:
+            kept[key] = replace(first, title=item.title, title_is_cut=False)
+    return tuple(kept.values())
+
+
+def _retitle_if_alike(rows: Sequence[Row]) -> None:
+    """Links that all read alike say "more" in some language, if the text beside them tells the rows apart."""
+    if len(rows) < 2 or len({row.title.text for row in rows}) > 1 + len(rows) // 8:
+        return
+    if word_count(rows[0].title.text) > 4 or rows[0].link.headed:
+        return
+    beside = [title_beside([row.link.box.node], row.node) for row in rows]
+    if len({title.text for title in beside if word_count(title.text) >= 2}) > len(rows) / 2:
+        for row, title in zip(rows, beside, strict=True):
+            row.title = title if title.text else Title(row.title.text)
+
+
+def _strays(rows: Sequence[Row], dates: Sequence[Published | None]) -> set[Row]:
+    """Header rows, "more" links and the like, which share the rows' markup but not their kind of address."""
+    shapes = Counter(row.link.shape for row in rows)
+    usual, count = shapes.most_common(1)[0] if rows else ("", 0)
+    mostly_dated = sum(map(bool, dates)) >= 0.6 * len(rows)
+    strays = set()
+    for row, published in zip(rows, dates, strict=True):
+        short = word_count(row.title.text) < 3.5
+        if is_handler(row.link.target) and not is_handler(usual):
+            strays.add(row)
+        elif row.link.shape != usual and not published and (short or NO_TITLE.fullmatch(row.title.text)):
+            odd_one = count >= 0.8 * len(rows) and not row.link.headed and not _DIGIT.search(row.link.shape)
+            if mostly_dated or row.title.is_cut or odd_one or names_an_index(row.link.target):
+                strays.add(row)
+    return strays
+
+
+def _id_place(rows: Sequence[Row]) -> int:
+    """Which argument of the rows' handlers is the id: the one that differs most, and is not the row's number."""
+    calls = [arguments_of(row.link.target) for row in rows if is_handler(row.link.target)]
+    columns = list(zip(*calls, strict=False))
+
+    def fitness(n: int) -> tuple[int, bool]:
+        return len(set(columns[n])), all(
+            len(value) > 2 and value.isascii() and " " not in value for value in columns[n]
+        )
+
+    return max(range(len(columns)), key=fitness, default=0)
+
+
+def _url(row: Row, document: Document, id_place: int) -> str | None:
+    target = row.link.target
+    if not is_handler(target):
+        return document.link(target)
+    arguments = arguments_of(target)
+    value = arguments[min(id_place, len(arguments) - 1)]
+    if document.options.items and (template := document.options.items.url):
+        return document.link(template.replace("{id}", quote(value, safe="/", errors="replace")))
+    # A short number or a control's name may be only the row's position.
+    is_id = len(value) > 2 and "$" not in value
+    return row_url(document, [value if is_id else row.title.text])
+
+
+def _summary(row: Row) -> str:
+    if not any(len(piece.raw) >= 30 for piece in row.pieces if piece.key not in row.title.keys):
+        return ""
+    fields = (text_of(field) for field in fields_of([p for p in row.pieces if p.key not in row.title.keys]))
+    return next((text[:_SUMMARY_LENGTH] for text in fields if word_count(text) >= 8 and text != row.title.text), "")
+
+
+def _with_weaker_dates(items: list[Item], document: Document) -> list[Item]:
+    """Where the list has no date column, a date glued to each title is taken off it; else the URL may have one."""
+    undated = [n for n, item in enumerate(items) if item.published is None]
+    if len(undated) > len(items) / 2:
+        found = {n: dates for n in undated if _DIGIT.search(items[n].title) and (dates := find_dates(items[n].title))}
+        rests = {n: _unglued(items[n].title, dates[0].start, dates[0].end) for n, dates in found.items()}
+        for n, dates in found.items():
+            if last := _unglued(items[n].title, dates[-1].start, dates[-1].end):
+                rests[n], found[n] = last, dates[-1:]
+        glued = len({rest for rest in rests.values() if rest}) >= max(2, 0.6 * len(undated))
+        settled = settle_dates([dates[0] for dates in found.values()], document.options, language_of(document))
+        for n, published in zip(found, settled, strict=True):
+            if published and (glued or len(found) >= 0.6 * len(undated)):
+                title = rests[n] if glued and rests[n] else items[n].title
+                items[n] = replace(items[n], title=title, published=published, date_source=DateSource.TITLE)
+    for n in undated:
+        if items[n].published is None and items[n].has_link and (day := date_in_url(items[n].url)):
+            items[n] = replace(items[n], published=day, date_source=DateSource.URL)
+    return items
+
+
+def _unglued(title: str, start: int, end: int) -> str:
+    """The title without the date at one of its ends, or "" if the date is part of the wording."""
+    before, after = title[:start], title[end:]
+    if not after.strip(_CLOSERS):
+        return before.rstrip(_OPENERS)
+    if not before.strip(_OPENERS) and (after[0] in _CLOSERS or title[end - 1].isdigit()):
+        return after.lstrip(_CLOSERS)
+    return ""

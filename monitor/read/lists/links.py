@@ -1,0 +1,105 @@
+"""Where an element leads, and what the look of that address says."""
+
+import re
+from collections.abc import Mapping
+
+LINK_QUERY = ":is(a, [onclick], [data-href], [data-url], [data-link])"
+ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link")
+
+_QUOTED = re.compile(r"""'([^'\n]{1,2000})'|"([^"\n]{1,2000})\"""")
+_ADDRESS = re.compile(
+    r"(?:https?://|\.{0,2}/[\w%.#?/]|\?\w+=|#[!/])[^<>]*"
+    r"|[\w%./-]+\.(?:s?html?|jhtml|php|aspx?|jspx?|do|action|cfm|pdf|docx?|xlsx?)(?:[?#;].*)?"
+    r"|[\w./-]+\?\w+=.*",
+    re.IGNORECASE,
+)
+_NAVIGATION = re.compile(r"(?:location(?:\.href)?\s*=|(?:window\.open|location\.(?:assign|replace))\s*\()\s*$")
+_JOINED = re.compile(r"""['"]\s*\+\s*(?:['"]|(\d+)(?:\s*\+\s*['"])?)""")
+_CALL = re.compile(r"(?<![\w$])(?!void\b|if\b|alert\b)[\w$]+\s*\(([^()]{1,2000})\)")
+_ARGUMENT = re.compile(r"""'([^']*)'|"([^"]*)"|(?<![\w.])(\d+)\b""")
+_PARTS = re.compile(r"(?:(?:https?:)?//([^/?#]*))?([^?#;]*)[^?#]*(?:\?([^#]*))?")
+_DIGIT = re.compile(r"\d")
+_LONG_NUMBER = re.compile(r"\d{3}")
+_QUERY_VALUE = re.compile(r"=[^&]*")
+_SLUG = re.compile(r"[^\W_]+(?:[-_][^\W_]+){3}")
+_SECTION_PAGE = re.compile(r"(?:^|/)(?:list|main|default|forum-|col\d+/index|channel|column)[^/]*$", re.IGNORECASE)
+_INDEX = re.compile(
+    r"(?:^|/)(?:tags?|categor(?:y|ies|ia|ie)|kategorie|authors?|label|members?|users?|people|profile|u)/[^/]*/?$"
+    r"|(?:^|/)(?:tag|category|author)/"
+    r"|(?:^|/)(?:19|20)\d\d(?:/\d\d?){0,2}/?(?:index\.html)?$|_archive\.html$"
+    r"|[?&](?:cat|tag|author|m|uid|u|username)=[^&]*$"
+    r"|(?:^|/)(?:sharer?|intent|login|signin|space-u\w+)\b(?![-/]\w+-)|#comment",
+    re.IGNORECASE,
+)
+
+
+def target_of(attributes: Mapping[str, str | None]) -> str | None:
+    """The address as the page writes it, or "javascript:…" for a handler that names only an id."""
+    href = (attributes.get("href") or "").strip()
+    scheme = href[:11].lower()
+    in_script = scheme == "javascript:"
+    if href and not in_script and (href[0] != "#" or is_route(href)):
+        return None if scheme.startswith(("mailto:", "tel:", "data:", "sms:")) else href
+    for name in ADDRESS_ATTRIBUTES:
+        if _ADDRESS.fullmatch(address := (attributes.get(name) or "").strip()):
+            return address
+    script = f"{attributes.get('onclick') or ''};{href[11:] if in_script else ''}"
+    return address_in(script) or (f"javascript:{script}" if arguments_of(script) else None)
+
+
+def address_in(script: str) -> str | None:
+    script = _JOINED.sub(lambda join: join[1] or "", script) if "+" in script else script
+    for quoted in _QUOTED.finditer(script):
+        text = (quoted[1] or quoted[2]).replace("\\/", "/").strip()
+        unfinished = script[quoted.end() : quoted.end() + 4].lstrip().startswith("+")
+        opened = _NAVIGATION.search(script[max(0, quoted.start() - 30) : quoted.start()])
+        if not unfinished and text not in ("", "#") and (opened or _ADDRESS.fullmatch(text)):
+            return text
+    return None
+
+
+def arguments_of(script: str) -> list[str]:
+    """The literal arguments of the first call that has any."""
+    for call in _CALL.finditer(script):
+        if literals := [text for found in _ARGUMENT.findall(call[1]) if (text := "".join(found))]:
+            return literals
+    return []
+
+
+def is_handler(target: str) -> bool:
+    return target.startswith("javascript:")
+
+
+def is_route(fragment: str) -> bool:
+    return fragment.startswith(("#/", "#!")) and len(fragment) > 2
+
+
+def page_of(target: str) -> str:
+    """Without a fragment that only names a place in the page."""
+    page, mark, fragment = target.partition("#")
+    return target if not mark or is_route(mark + fragment) or is_handler(target) else page
+
+
+def shape_of(target: str) -> str:
+    """What the addresses of one kind of page have in common: `/news/2026/17.html` gives `news/0/0.html?`."""
+    if is_handler(target):
+        return target.partition("(")[0]
+    parts = _PARTS.match(target)
+    assert parts is not None  # every part is optional
+    *folders, leaf = parts[2].strip("./").split("/")
+    if not parts[3]:
+        stem, dot, ending = leaf.rpartition(".")
+        leaf = ("0" if _LONG_NUMBER.search(leaf) and not _SLUG.match(leaf) else "*") + (dot + ending if stem else "")
+    folders = ["0" if _DIGIT.search(folder) else folder for folder in folders]
+    return f"{parts[1] or ''}{'/'.join([*folders, leaf])}?{_QUERY_VALUE.sub('', parts[3] or '')}"
+
+
+def names_one_page(target: str) -> bool:
+    """Has a serial number or a headline in it, as an article's address does and a section's does not."""
+    path = target.partition("//")[2].partition("/")[2] if "//" in target else target
+    return bool(_LONG_NUMBER.search(path) or _SLUG.search(path[:300])) and not _SECTION_PAGE.search(path)
+
+
+def names_an_index(target: str) -> bool:
+    """A tag, an author, a month's archive, a share button and their like."""
+    return _INDEX.search(target[:500]) is not None

@@ -1,0 +1,127 @@
+"""The list that the user's own selector names: its links, its rows, or the element around them."""
+
+from collections.abc import Callable, Iterable
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from monitor.config.settings import ItemsSpec
+from monitor.errors import ExtractError
+from monitor.read.lists.candidates import Candidate, Finder
+from monitor.read.lists.choose import choose, rank
+from monitor.read.lists.links import page_of
+from monitor.read.lists.outline import Box, Outline
+from monitor.read.lists.rows import ROW_TAGS, Row
+from monitor.read.lists.selectors import matches
+from monitor.read.lists.signals import holds_several
+
+_PLACE = "data-monitor-place"
+
+
+def selected(tree: LexborHTMLParser, spec: ItemsSpec) -> list[LexborNode]:
+    if spec.css:
+        # The parser's own engine is forty times as fast, and knows most of the language.
+        return matches(tree, spec.css) or _by_other_engine(tree, spec.css, _soup_places)
+    return _by_other_engine(tree, spec.xpath or "", _xpath_places)
+
+
+def _by_other_engine(
+    tree: LexborHTMLParser, selector: str, places: Callable[[str, str], Iterable[object]]
+) -> list[LexborNode]:
+    """Numbers the elements of a copy, so that what another parser finds there can be traced to our tree."""
+    copy = tree.clone()
+    for place, node in enumerate(copy.css("*")):
+        node.attrs[_PLACE] = str(place)
+    nodes = tree.css("*")
+    found = {int(str(place)) for place in places(copy.html or "", selector) if str(place).isdecimal()}
+    return [nodes[place] for place in sorted(found) if place < len(nodes)]
+
+
+def _soup_places(html: str, css: str) -> list[object]:
+    from bs4 import BeautifulSoup
+    from soupsieve import SelectorSyntaxError
+
+    try:
+        return [tag.get(_PLACE) for tag in BeautifulSoup(html, "html.parser").select(css)]
+    except (SelectorSyntaxError, NotImplementedError) as error:
+        reason = str(error).partition("\n")[0]
+        raise ExtractError(f"items.css is not a CSS selector: {reason}", cause="selector", transient=False) from error
+
+
+def _xpath_places(html: str, xpath: str) -> list[object]:
+    from lxml import etree
+
+    root = etree.fromstring(html.encode(errors="replace"), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    try:
+        found = root.xpath(xpath)
+    except etree.XPathError as error:
+        raise ExtractError(f"items.xpath is not valid XPath: {error}", cause="selector", transient=False) from error
+    places: list[object] = []
+    for match in found if isinstance(found, list) else []:
+        # An attribute or a text stands for its element.
+        element = match if etree.iselement(match) else getattr(match, "getparent", lambda: None)()
+        if element is not None:
+            places.append(element.get(_PLACE))
+    return places
+
+
+def selected_rows(nodes: list[LexborNode], outline: Outline) -> list[Row]:
+    """Empty if the selection holds no link."""
+    finder = Finder(outline)
+    boxes = list(dict.fromkeys(filter(None, (_box_of(node, outline) for node in nodes))))
+    if not boxes:
+        return []
+    if all(box.target and box.tag == "a" for box in boxes):
+        return _rows_around(boxes, finder)
+    inside = _lists_inside(boxes, finder)
+    if inside:
+        return sorted((row for candidate in inside for row in candidate.rows), key=lambda row: row.box.start)
+    return finder.candidate(boxes).rows
+
+
+def _box_of(node: LexborNode, outline: Outline) -> Box | None:
+    """The element itself if it is or holds a link, else the link that it lies in."""
+    if box := outline.boxes.get(node.mem_id):
+        return box if box.target or box.children else None
+    outer = node.parent
+    while outer and outer.mem_id not in outline.boxes:
+        outer = outer.parent
+    box = outline.boxes[outer.mem_id] if outer else None
+    return box if box and box.target else None
+
+
+def _rows_around(links: list[Box], finder: Finder) -> list[Row]:
+    """Each link is an item. Its row, where its date is, is the most that it shares with no other item."""
+    pages: dict[Box, set[str]] = {}
+    for link in links:
+        for box in link.ancestors():
+            if len(held := pages.setdefault(box, set())) > 1:
+                break
+            held.add(page_of(link.target or ""))
+    rows: dict[tuple[Box, str], Row] = {}
+    for link in links:
+        around = link
+        for box in link.ancestors()[:6]:
+            if around.tag in ROW_TAGS or len(pages[box]) > 1 or box.parent is None or box.end - box.start > 12:
+                break
+            around = box
+        row = finder.reader.around(link, around)
+        key = (around, page_of(row.link.target))
+        if key not in rows or row.link.worth > rows[key].link.worth:
+            rows[key] = row
+    return list(rows.values())
+
+
+def _lists_inside(boxes: list[Box], finder: Finder) -> list[Candidate]:
+    """The lists in the selected elements, if those are containers and not rows."""
+    if all(box.tag in ROW_TAGS - {"tbody"} for box in boxes):
+        return []
+    as_rows = finder.candidate(boxes)
+    if len(boxes) > 1 and not any(map(holds_several, as_rows.sample)):
+        return []
+    found = []
+    for box in boxes:
+        ranked = rank(finder.within(box), [], {})
+        repeated = [one for one in ranked if len(one.candidate.sample) > 1]
+        chosen = choose(ranked) or repeated[:1]
+        found += [one.candidate for one in chosen] or [finder.candidate([box])]
+    return found

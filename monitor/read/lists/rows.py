@@ -1,0 +1,155 @@
+"""Which link of a row is the item's own, when rows hold several: category, author, download, "more"."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from monitor.read.lists.lazy import lazy
+from monitor.read.lists.links import is_handler, names_an_index, page_of, shape_of
+from monitor.read.lists.outline import Box, Outline
+from monitor.read.lists.text import HEADINGS, STYLING, Piece, pieces_of, tidy, word_count
+from monitor.read.lists.titles import Title, is_title_class, title_of
+from monitor.read.lists.words import NO_TITLE
+
+ROW_TAGS = frozenset({"li", "tr", "tbody", "article", "dd", "dt"})
+_MOST_LINKS = 24  # of one row; the item's own comes early
+
+
+@dataclass(slots=True)
+class Link:
+    box: Box
+    target: str
+    text: str
+    path: tuple[str, ...]  # the tags from the row down, with a cell's column
+    classes: tuple[str, ...]
+    shape: str
+    headed: bool  # is a heading, in a heading, or named as a title
+    worth: float  # how much it looks like an item's own link
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """Where the item's link sits in most rows, and how its address looks."""
+
+    path: tuple[str, ...]
+    classes: tuple[str, ...]
+    shape: str
+    row_kind: frozenset[str]
+
+
+@dataclass(eq=False)
+class Row:
+    box: Box
+    link: Link
+    links: list[Link]
+
+    @property
+    def node(self) -> LexborNode:
+        return self.box.node
+
+    @lazy
+    def pieces(self) -> list[Piece]:
+        return pieces_of([self.node])
+
+    @lazy
+    def title(self) -> Title:
+        page = page_of(self.link.target)
+        twins = [link for link in self.links if link is not self.link and page_of(link.target) == page]
+        twins.sort(key=lambda link: -link.worth)
+        return title_of([link.box.node for link in (self.link, *twins)], self.node)
+
+
+class RowReader:
+    def __init__(self, outline: Outline) -> None:
+        self._outline = outline
+        self._links: dict[Box, list[Link]] = {}
+
+    def learn(self, sample: Sequence[Box]) -> Pattern:
+        rows = [self._links_of(box) for box in sample]
+        uses = Counter(target for links in rows for target in {link.target for link in links})
+        votes: dict[tuple[str, ...], float] = {}
+        backers: dict[tuple[str, ...], list[tuple[Box, Link]]] = {}
+        for box, links in zip(sample, rows, strict=True):
+            # A target that several rows share, such as their author, is not the item.
+            ranked = sorted(links, key=lambda link: link.worth / uses[link.target])
+            for path, link in {link.path: link for link in ranked}.items():
+                votes[path] = votes.get(path, 0) + link.worth / uses[link.target]
+                backers.setdefault(path, []).append((box, link))
+        path = max(votes, key=votes.__getitem__)
+        return Pattern(
+            path,
+            Counter(link.classes for _, link in backers[path]).most_common(1)[0][0],
+            Counter(link.shape for _, link in backers[path]).most_common(1)[0][0],
+            Counter(frozenset(box.classes) for box, _ in backers[path]).most_common(1)[0][0],
+        )
+
+    def read(self, box: Box, pattern: Pattern) -> Row | None:
+        """None for a sibling that is not one of the rows, such as a heading or a pager."""
+        links = self._links_of(box)
+        link = links[0] if len(links) == 1 else max(links, key=lambda link: _fit(link, pattern))
+        in_place, same_shape = link.path == pattern.path, link.shape == pattern.shape
+        wordy = word_count(link.text) >= 4
+        if in_place and same_shape:
+            belongs = True
+        elif box.tag in ROW_TAGS or _same_kind(frozenset(box.classes), pattern.row_kind):
+            belongs = in_place or same_shape or (wordy and len(links) <= 4)
+        else:
+            belongs = len(links) <= 4 and (in_place or same_shape) and (wordy or link.headed)
+        return Row(box, link, links) if belongs else None
+
+    def around(self, link: Box, row: Box) -> Row:
+        """The row of a link that is known to be an item's."""
+        return Row(row, _link(link, row), self._links_of(row))
+
+    def _links_of(self, row: Box) -> list[Link]:
+        if row not in self._links:
+            links = self._links[row] = [_link(box, row) for box in self._outline.links_in(row, _MOST_LINKS)]
+            if len(links) > 1:
+                uses = Counter(page_of(link.target) for link in links)
+                for n, link in enumerate(links):
+                    link.worth *= (1.3 if uses[page_of(link.target)] > 1 else 1) * (1 - n / 50)
+        return self._links[row]
+
+
+def _same_kind(classes: frozenset[str], usual: frozenset[str]) -> bool:
+    return classes == usual or bool(classes & usual)
+
+
+def _fit(link: Link, pattern: Pattern) -> float:
+    in_place = link.path == pattern.path
+    named_alike = in_place and link.classes == pattern.classes
+    return 4 * in_place + 2 * named_alike + 2.5 * (link.shape == pattern.shape) + link.worth / 2
+
+
+def _link(box: Box, row: Box) -> Link:
+    target, text = box.target or "", tidy(box.node.text(separator=" ")[:600])
+    path, classes, headed = [], box.classes, False
+    step: Box | None = box
+    while step:
+        headed = headed or step.tag in HEADINGS or (len(path) < 2 and is_title_class(step.classes))
+        if step is row:
+            break
+        if step.tag in ("td", "th"):
+            path.append(f"cell {column_of(step.node)}")
+        elif step.tag not in STYLING:
+            path.append(step.tag)
+        step = step.parent
+    headed = headed or any(child.tag in HEADINGS for child in _first_elements(box.node))
+    worth = 2.0 if NO_TITLE.fullmatch(text) else 1.5 + min(word_count(text), 8) + 6 * (headed and bool(text))
+    if names_an_index(target) or is_handler(target):
+        worth /= 4
+    return Link(box, target, text, tuple(path), classes[:1], shape_of(target), headed, worth)
+
+
+def _first_elements(node: LexborNode) -> list[LexborNode]:
+    return [element for element, _ in zip(node.traverse(), range(30), strict=False)]
+
+
+def column_of(cell: LexborNode) -> int:
+    column, before = 0, cell.prev
+    while before and column < 40:
+        column += before.is_element_node
+        before = before.prev
+    return column

@@ -1,0 +1,164 @@
+"""Reads one HTML page: outline, candidates, ranking, then the items of the chosen lists."""
+
+from dataclasses import dataclass, replace
+
+from monitor.model import Item, Listing
+from monitor.read.builders import builder_requests, expanded
+from monitor.read.document import Document
+from monitor.read.lists.candidates import Finder
+from monitor.read.lists.choose import Rated, choose, rank
+from monitor.read.lists.follow import frames_of, redirect_of
+from monitor.read.lists.items import items_of, once_each
+from monitor.read.lists.lazy import lazy
+from monitor.read.lists.links import is_handler
+from monitor.read.lists.manual import selected, selected_rows
+from monitor.read.lists.outline import Outline
+from monitor.read.lists.pager import Pager
+from monitor.read.lists.rows import Row
+from monitor.read.lists.selectors import matches, row_step, selector_for
+from monitor.read.lists.tables import DATA_ROW, best_table, unlinked_items
+from monitor.read.lists.words import EMPTY_LIST
+from monitor.read.lists.zones import Zone
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """A list that was not chosen."""
+
+    selector: str
+    items: tuple[Item, ...]
+    score: float
+
+
+class Survey:
+    def __init__(self, document: Document, remembered: tuple[str, ...] = ()) -> None:
+        self._document = expanded(document)
+        self._remembered = remembered
+        self._outline = Outline(self._document.tree)
+        self._pager = Pager(self._document, self._outline)
+
+    def listing(self) -> Listing:
+        spec = self._document.options.items
+        if spec and (spec.css or spec.xpath):
+            listing = self._paged(*self._selected_list(spec.css or spec.xpath or ""))
+        elif any(rated.is_convincing for rated in self._chosen):
+            return self._paged(*self._chosen_lists())
+        elif requests := builder_requests(self._document):
+            return Listing(follow=requests)
+        else:
+            listing = self._paged(*self._table() or self._chosen_lists())
+        return listing if listing.items else self._without_items()
+
+    def alternatives(self, most: int) -> list[Alternative]:
+        """The best lists that would add something to `listing`."""
+        seen = {item.url for item in self.listing().items}
+        found: list[Alternative] = []
+        for rated in [one for one in self._ranked if len(one.candidate.sample) > 1][: 8 * most]:
+            if len(found) < most and rated.signals["sections"] > -2.5:
+                items = once_each(items_of(rated.candidate.rows, self._document, ""))
+                if sum(item.url not in seen for item in items) > len(items) / 2:
+                    found.append(Alternative(self._selector(rated), items, round(rated.score, 1)))
+                    seen.update(item.url for item in items)
+        return found
+
+    @lazy
+    def _ranked(self) -> list[Rated]:
+        boxes, tree = self._outline.boxes, self._document.tree
+        remembered = {
+            selector: [box for node in matches(tree, selector) if (box := boxes.get(node.mem_id)) and box.parent]
+            for selector in self._remembered
+            if not selector.endswith(DATA_ROW)
+        }
+        return rank(Finder(self._outline), self._pager.places, remembered)
+
+    @lazy
+    def _chosen(self) -> list[Rated]:
+        chosen = choose(self._ranked)
+        if chosen and not chosen[0].is_convincing and not chosen[0].remembered and self._is_empty(chosen[0]):
+            return []
+        return chosen
+
+    def _is_empty(self, stand_in: Rated) -> bool:
+        """Whether the real list is there but has no rows, so that a lesser one must not take its place."""
+        containers = (selector.rpartition(" > ")[0] for selector in self._remembered)
+        tree = self._document.tree
+        if any(not node.css_first("a[href]") for selector in containers for node in matches(tree, selector)[:1]):
+            return True
+        if stand_in.candidate.zone < Zone.SIDE and stand_in.candidate.dated:
+            return False
+        lines = (node.text(deep=False, strip=True) for node in tree.css("p, div, li, td, span, h2, h3"))
+        return any(len(line) < 80 and EMPTY_LIST.search(line) for line in lines if line)
+
+    def _chosen_lists(self) -> tuple[Listing, list[Row]]:
+        chosen = sorted(self._chosen, key=lambda rated: rated.candidate.span)
+        selectors = [self._selector(rated) for rated in chosen]
+        items = [
+            item
+            for rated, selector in zip(chosen, selectors, strict=True)
+            for item in items_of(self._without_pager(rated.candidate.rows), self._document, selector)
+        ]
+        rows = [row for rated in chosen for row in self._without_pager(rated.candidate.rows)]
+        return Listing(once_each(items), selectors=tuple(dict.fromkeys(selectors)), doubt=self._doubt()), rows
+
+    def _without_pager(self, rows: list[Row]) -> list[Row]:
+        return [row for row in rows if not self._pager.holds(row.link.box)]
+
+    def _selector(self, rated: Rated) -> str:
+        tree, candidate = self._document.tree, rated.candidate
+        if rated.remembered:
+            matched = {node.mem_id for node in matches(tree, rated.remembered)}
+            if all(box.node.mem_id in matched for box in candidate.boxes):
+                return rated.remembered
+        return selector_for(tree, [box.node for box in candidate.containers], row_step(candidate.boxes[0].tag))
+
+    def _doubt(self) -> str | None:
+        if not self._chosen:
+            return None
+        main, spec = self._chosen[0], self._document.options.items
+        if all(is_handler(row.link.target) for row in main.candidate.sample) and not (spec and spec.url):
+            return "the rows open by script and name no address, so alerts will link to the list itself"
+        if main.candidate.zone >= Zone.SIDE:
+            return "the best list lies in a menu or a side column"
+        if main.quality + main.paged < 2:
+            return "the best list has short titles and no dates, as a menu does"
+        return None
+
+    def _table(self) -> tuple[Listing, list[Row]] | None:
+        if any(rated.remembered for rated in self._chosen):
+            return None
+        if table := best_table(self._document, self._remembered):
+            selector, items = table
+            rival = self._chosen[0].candidate if self._chosen else None
+            if not rival or rival.zone >= Zone.SIDE or any(item.published for item in items) > rival.dated:
+                return Listing(once_each(items), selectors=(selector,)), []
+        return None
+
+    def _selected_list(self, selector: str) -> tuple[Listing, list[Row]]:
+        assert self._document.options.items is not None
+        nodes = selected(self._document.tree, self._document.options.items)
+        rows = [] if selector.endswith(DATA_ROW) else self._without_pager(selected_rows(nodes, self._outline))
+        if rows:
+            items = items_of(rows, self._document, selector, keep_all=all(node.tag == "a" for node in nodes))
+        else:
+            inner = [row for node in nodes if node.tag != "tr" for row in node.css("tr, li")]
+            holders = ("table", "tbody", "ul", "ol")
+            lone_rows = [node for node in nodes if node.tag not in holders and (len(nodes) > 1 or node.tag != "div")]
+            items = unlinked_items(inner or lone_rows, self._document, selector)
+        return Listing(once_each(items), selectors=(selector,)), rows
+
+    def _paged(self, listing: Listing, rows: list[Row]) -> Listing:
+        if not listing.items:
+            return listing
+        inside = {n for row in rows for n in range(row.box.start, row.box.end)}
+        next_url, last_url = self._pager.pages(inside, rows[-1].box.end if rows else 0)
+        return replace(listing, next_url=next_url, last_url=last_url)
+
+    def _without_items(self) -> Listing:
+        document = self._document
+        redirect = redirect_of(document)
+        if follow := (redirect,) if redirect else builder_requests(document) or frames_of(document):
+            return Listing(follow=follow)
+        spec = document.options.items
+        chosen_by_user = spec is not None and bool(spec.css or spec.xpath)
+        doubt = "the selector in `items` matches no item" if chosen_by_user else "no list was found on the page"
+        return Listing(selectors=self._remembered, doubt=doubt)

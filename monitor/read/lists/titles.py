@@ -1,0 +1,168 @@
+"""An item's whole title, and nothing else that its link or row holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from monitor.read.dates import find_dates
+from monitor.read.lists.text import HEADINGS, Piece, fields_of, pieces_of, text_of, tidy, word_count
+from monitor.read.lists.words import BADGE, NO_TITLE, STATUS
+
+_TITLE_CLASS = re.compile(r"(?<!sub)(?<!sub[-_])(?:title|titel|headline|heading|subject)|(?:^|[-_])(?:tit|bt)$", re.I)
+_OTHER_CLASS = re.compile(
+    r"date|time|summary|desc|excerpt|teaser|intro|abstract|author|byline|categor|kicker|eyebrow|badge|label|"
+    r"(?<![a-z])(?:tags?|meta|count|views|type|cat|icons?|sr-only)(?![a-z])|hidden",
+    re.IGNORECASE,
+)
+_ELLIPSIS = re.compile(r"\s?(?:\.{2,6}|…{1,2}|⋯{1,2}|。{3})\s?[\])]?$")
+_BULLETS = "·•▪■□◆◇●○►▶▸»›>|・ "
+_DIGIT = re.compile(r"\d")
+_LONGEST = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str = ""
+    is_cut: bool = True
+    keys: frozenset[int] = frozenset()  # of the pieces that it was made from
+    in_link: bool = True
+
+
+def is_title_class(classes: Sequence[str]) -> bool:
+    return any(_TITLE_CLASS.search(name) for name in classes)
+
+
+def title_of(links: Sequence[LexborNode], row: LexborNode) -> Title:
+    """`links` all lead to the item, the likeliest first."""
+    for link in links:
+        pieces = _title_pieces(pieces_of([link]), link)
+        if pieces and not NO_TITLE.fullmatch(text_of(pieces)):
+            return _completed(pieces, [link, pieces[0].holder, link.parent or link, *links], in_link=True)
+    beside = title_beside(links, row)
+    if word_count(beside.text) >= 1:
+        return beside
+    hints = (tidy(hint) for link in links for hint in _hints(link, with_images=True))
+    if hint := next((hint for hint in hints if hint and not NO_TITLE.fullmatch(hint)), ""):
+        return Title(hint[:_LONGEST], is_cut=False)
+    return beside if beside.text else Title(text_of(pieces_of(links[:1]))[:_LONGEST])
+
+
+def title_beside(links: Sequence[LexborNode], row: LexborNode) -> Title:
+    """The title of a row whose link has none."""
+    linked = {piece.key for piece in pieces_of(links)}
+    pieces = _title_pieces([piece for piece in pieces_of([row]) if piece.key not in linked], row)
+    if not pieces and row.prev:
+        # Flat rows: the title is the text just before the link.
+        before = [node for node in (row.prev.prev, row.prev) if node]
+        pieces = _title_pieces([piece for piece in pieces_of(before) if piece.holder.tag != "a"], row)
+    return _completed(pieces, [pieces[0].holder, *links], in_link=False) if pieces else Title()
+
+
+def _title_pieces(pieces: list[Piece], within: LexborNode) -> list[Piece]:
+    if len(pieces) <= 1:
+        return pieces
+    pieces = _without_dates(pieces) or pieces
+    marks = [_mark(piece, within) for piece in pieces]
+    if best := max(marks):
+        pieces = [piece for piece, mark in zip(pieces, marks, strict=True) if mark == best]
+    fields = fields_of(pieces)
+    fields = [field for field in fields if not _is_aside(field)] or fields
+    if best or within.parent is None or within.parent.tag in HEADINGS:
+        # All of one heading is the title, however it is styled.
+        if _one_phrase(fields, within):
+            return [piece for field in fields for piece in field]
+    sizes = [word_count(text_of(field)) for field in fields]
+    enough = min(3.0, max(sizes))
+    return next(field for field, size in zip(fields, sizes, strict=True) if size >= enough)
+
+
+def _one_phrase(fields: list[list[Piece]], within: LexborNode) -> bool:
+    headings = {_heading_around(field[0].holder, within) for field in fields}
+    return (len(headings) == 1 and None not in headings) or not any(field[0].new_line for field in fields[1:])
+
+
+def _heading_around(node: LexborNode, within: LexborNode) -> int | None:
+    return next((outer.mem_id for outer in _outwards(node, within) if outer.tag in HEADINGS), None)
+
+
+def _outwards(node: LexborNode, within: LexborNode) -> list[LexborNode]:
+    """`node` and its ancestors, short of `within`."""
+    found: list[LexborNode] = []
+    step: LexborNode | None = node
+    while step and step.mem_id != within.mem_id and len(found) < 6:
+        found.append(step)
+        step = step.parent
+    return found
+
+
+def _mark(piece: Piece, within: LexborNode) -> int:
+    """How clearly the markup calls this piece a title. A higher heading outranks a lower."""
+    around = _outwards(piece.holder, within)
+    named = any(_TITLE_CLASS.search(node.attrs.get("class") or "") for node in around[:2])
+    level = next((node.tag for node in around if node.tag in HEADINGS), None)
+    if not level and not word_count(piece.raw) and not named:
+        return 0
+    return 10 * named + (17 - int(level[1]) if level else 0)
+
+
+def _is_aside(field: list[Piece]) -> bool:
+    text, names = text_of(field), field[0].holder.attrs.get("class") or ""
+    if _OTHER_CLASS.search(names) and not _TITLE_CLASS.search(names):
+        return True
+    return len(text) < 30 and bool(BADGE.fullmatch(text) or STATUS.fullmatch(text) or NO_TITLE.fullmatch(text))
+
+
+def _without_dates(pieces: list[Piece]) -> list[Piece]:
+    """Drops the pieces that are a date or part of one, with its label at most."""
+    texts = [text if len(text := piece.text) <= 40 else "|" for piece in pieces]
+    joined = " ".join(texts)
+    if not _DIGIT.search(joined):
+        return pieces
+    for found in find_dates(joined):
+        joined = joined[: found.start] + "\0" * (found.end - found.start) + joined[found.end :]
+    kept, start = [], 0
+    for piece, text in zip(pieces, texts, strict=True):
+        rest = joined[start : start + len(text)]
+        label, colon, after = rest.replace("：", ":").partition(":")
+        labelled = colon and "\0" not in label and word_count(label) <= 3 and not word_count(after)
+        if "\0" not in rest or (word_count(rest) and not labelled):
+            kept.append(piece)
+        start += len(text) + 1
+    return kept
+
+
+def _hints(node: LexborNode, with_images: bool = False) -> list[str]:
+    attributes = node.attributes
+    hints = [attributes.get(name) or "" for name in ("title", "aria-label", "data-title")]
+    if with_images:
+        hints += [image.attributes.get("alt") or "" for image in node.css("img[alt]")]
+    return hints
+
+
+def _completed(pieces: list[Piece], holders: Sequence[LexborNode], *, in_link: bool) -> Title:
+    """Mends a title that is cut short from an attribute that begins alike. Any other attribute may be an excerpt."""
+    shown = text_of(pieces)
+    shown = shown.lstrip(_BULLETS) or shown
+    keys = frozenset(piece.key for piece in pieces)
+    stem = _ELLIPSIS.sub("", shown)
+    cut = stem != shown
+    for hint in (hint for holder in holders for hint in _hints(holder, with_images=cut) if hint):
+        for line in map(tidy, hint[:2000].splitlines()):
+            if whole := _whole(line, stem, cut):
+                return Title(whole, bool(_ELLIPSIS.search(whole)), keys, in_link)
+    return Title(shown[:_LONGEST], cut or len(shown) > _LONGEST, keys, in_link)
+
+
+def _whole(hint: str, stem: str, cut: bool) -> str | None:
+    if not stem or len(hint) > _LONGEST:
+        return None
+    if cut:
+        # The cut may fall inside a character or an entity, and the shown text may begin with a tag.
+        beginnings = (stem[: max(4, len(stem) - 2)], re.split(r"[\]】]", stem, maxsplit=1)[-1].strip()[:12])
+        places = (hint.find(beginning) for beginning in beginnings if len(beginning) >= min(4, len(stem)))
+        return next((hint[at:] for at in places if at >= 0 and len(hint) - at > len(stem) / 2), None)
+    # Pages in Chinese and Japanese often cut at a fixed width with no sign of it.
+    silently_cut = len(stem) >= 10 and not stem.isascii() and hint[len(stem) : len(stem) + 1].strip()
+    return hint if hint == stem or (hint.startswith(stem) and (silently_cut or len(stem) >= 40)) else None
