@@ -58,7 +58,7 @@ def endpoint_of(url: str) -> Endpoint:
 
 def named_endpoints(sites: Iterable[Site]) -> frozenset[Endpoint]:
     """What the user wrote down may be private."""
-    found = set()
+    found: set[Endpoint] = set()
     for site in sites:
         paging = (site.paging.url.replace("{}", "1"),) if site.paging and site.paging.url else ()
         urls = (resolve(site.url, written) for written in (site.url, *site.crawl.roots, *paging))

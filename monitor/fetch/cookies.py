@@ -3,9 +3,10 @@
 import threading
 from http.client import HTTPMessage
 from http.cookiejar import CookieJar
+from typing import Any
 
 import requests
-from requests.cookies import MockRequest, MockResponse, get_cookie_header
+from requests.cookies import MockRequest, MockResponse
 
 _MAX_COOKIES = 300
 
@@ -38,9 +39,11 @@ class Cookies:
                 headers = HTTPMessage()
                 for value in set_cookie[:_MAX_COOKIES]:
                     headers["Set-Cookie"] = value
-                self._jar.extract_cookies(MockResponse(headers), MockRequest(_prepared(source)))  # type: ignore[arg-type]
+                self._jar.extract_cookies(MockResponse(headers), _mocked(source))  # type: ignore[arg-type]
             self._unparsed.clear()
-            return parse_cookie_header(get_cookie_header(self._jar, _prepared(url)) or "")
+            request = _mocked(url)
+            self._jar.add_cookie_header(request)
+        return parse_cookie_header(request.get_new_headers().get("Cookie", ""))
 
 
 def parse_cookie_header(header: str) -> dict[str, str]:
@@ -52,8 +55,9 @@ def parse_cookie_header(header: str) -> dict[str, str]:
     return cookies
 
 
-def _prepared(url: str) -> requests.PreparedRequest:
+def _mocked(url: str) -> Any:
+    """A request as `http.cookiejar` expects one."""
     request = requests.PreparedRequest()
     request.url = url
     request.prepare_headers(None)
-    return request
+    return MockRequest(request)

@@ -1,0 +1,55 @@
+"""Shorthand for tests of fetching."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from monitor.config.settings import Site
+from monitor.errors import FetchError
+from monitor.model import Request
+from tests.support.web import Answer
+
+OK_HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime.now(UTC).replace(microsecond=0)
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **amount):
+        self.now += timedelta(**amount)
+
+
+def site_at(url, *, delay=0, timeout=20, robots=False, **settings):
+    times = {"delay": timedelta(seconds=delay), "timeout": timedelta(seconds=timeout)}
+    return Site("test", url, robots=robots, **times, **settings)
+
+
+def get(fetcher, url, *, render=False, **settings):
+    """Fetches the entry page of a site at `url`."""
+    return fetcher.visit(site_at(url, **settings)).fetch(Request(url), render=render)
+
+
+def failure(fetch, *args, **options):
+    with pytest.raises(FetchError) as caught:
+        fetch(*args, **options)
+    return caught.value
+
+
+def redirect(location, status=302, **headers):
+    return Answer(b"", status, {"Location": location, **headers})
+
+
+def paths(server):
+    return [seen.path for seen in server.seen]
+
+
+def drip(start):
+    yield start
+    while True:
+        time.sleep(0.05)
+        yield b"x"
