@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from monitor.read.decoding import decode
 from monitor.read.kinds import Kind, is_binary, kind_of, unzipped
@@ -23,7 +23,8 @@ class Document:
     @cached_property
     def tree(self) -> LexborHTMLParser:
         """Shared between readers, so none may change it."""
-        return LexborHTMLParser(self.source)
+        # With events on, a <select> takes time quadratic in its options.
+        return LexborHTMLParser(self.source, options=LexborDocumentOptions.WO_EVENTS)
 
     @cached_property
     def base_url(self) -> str:

@@ -33,7 +33,8 @@ _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]{1,20}:)?(?!(?:br|b)\b)([A-Za-z
 _ROOT_REACH = 65_536
 # A callback, an assignment or a guard against inclusion may come before the data.
 JSON_START = re.compile(
-    r"""\s*+(?:(?:/\*.{0,200}?\*/|//[^\n]*+|\)\]\}',?|while\s?\(1\);|for\s?\(;;\);|try\s?\{|typeof\ [^&]{1,99}&&)\s*+){0,3}
+    r"""\s*+(?:(?:/\*.{0,200}?\*/|//[^\n]*+|\)\]\}',?|while\s?\(1\);|for\s?\(;;\);|try\s?\{
+    |typeof\ [^&]{1,99}&&)\s*+){0,3}
     (?:(?:(?:var|let|const)\s)?[\w$.]{0,99}\s*+[(=]\s*+)?
     (?=\{\s*+(?:["'}]|\w{1,40}\s?:|//|\Z)|\[\s*+(?:[\[{"\]]|\d+\s*+,|null|\Z))""",
     re.VERBOSE | re.DOTALL,

@@ -12,7 +12,8 @@ def _names(names: str) -> frozenset[str]:
 
 
 _UNNESTED = _names(
-    """area base basefont body br col embed frame head hr html img input link meta param source track wbr"""
+    """area base basefont body br col embed frame head hr html img input
+    link meta param source track wbr"""
 )
 _CELLS = _names("td th caption")
 _TABLE_PARTS = _CELLS | _names("table tbody tfoot thead tr")
@@ -34,6 +35,11 @@ _TAG = re.compile(
 _LINK = re.compile(r"<a\s", re.IGNORECASE)
 _ALWAYS_QUICK = 8000  # tags; however these nest, they parse in a fraction of a second
 _STRETCH = 4096
+# The parser compares each attribute with all before it, which only a large page can make slow.
+_LARGE_PAGE = 150_000
+_MOST_ATTRIBUTES = 10_000
+_LONG_TAG = re.compile(r"<[A-Za-z][^<>]{50000,}+>")
+_QUOTED = re.compile(r"""(?:"[^"]*"|'[^']*')""")
 
 
 def check_markup(source: str, limits: Limits) -> None:
@@ -42,6 +48,9 @@ def check_markup(source: str, limits: Limits) -> None:
         raise too_many_links(limits)
     if tags > _ALWAYS_QUICK or (tags > limits.nesting and _may_nest_past(source, limits.nesting)):
         _follow_tags(source, limits)
+    if len(source) > _LARGE_PAGE and any(map(_has_endless_attributes, _LONG_TAG.findall(source))):
+        message = f"one tag has more than {_MOST_ATTRIBUTES:,} attributes, so this is no real page"
+        raise ExtractError(message, cause="limit", transient=False)
 
 
 def too_many_links(limits: Limits) -> ExtractError:
@@ -49,9 +58,13 @@ def too_many_links(limits: Limits) -> ExtractError:
     return ExtractError(message, cause="limit", transient=False)
 
 
-def too_deep(limits: Limits) -> ExtractError:
+def _too_deep(limits: Limits) -> ExtractError:
     message = f"the page is nested more than {limits.nesting:,} levels deep; raise `limits.nesting` if it is meant to"
     return ExtractError(message, cause="limit", transient=False)
+
+
+def _has_endless_attributes(tag: str) -> bool:
+    return len(_QUOTED.sub(" ", tag).split()) > _MOST_ATTRIBUTES
 
 
 def _may_nest_past(source: str, limit: int) -> bool:
@@ -76,7 +89,7 @@ def _follow_tags(source: str, limits: Limits) -> None:
         else:
             stack.open(name, attributes)
             if stack.depth > limits.nesting:
-                raise too_deep(limits)
+                raise _too_deep(limits)
 
 
 class _OpenElements:

@@ -1,0 +1,107 @@
+"""JSON as sites send it: in a callback, as a script's literal, or as a string inside other JSON."""
+
+import json
+import re
+from typing import Any
+
+from monitor.errors import ExtractError
+from monitor.read.kinds import JSON_START
+from monitor.read.sources.entries import plain_text
+
+_DECODER = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"\s*")
+_SCRIPT_TOKEN = re.compile(
+    r"""(?P<quote>["'])(?P<text>(?:(?!(?P=quote))[^\\]|\\.)*+)(?P<end>(?P=quote))?
+    |//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])|(?P<word>[\w$]++)(?P<colon>\s*+:)?""",
+    re.VERBOSE | re.DOTALL,
+)
+_SCRIPT_ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\(.)|"', re.DOTALL)
+_SCRIPT_WORDS = {"undefined": "null", "None": "null", "True": "true", "False": "false"}
+_DEEPEST = 12  # no list lies further down
+_CODE_KEYS = ("code", "status", "statuscode", "status_code", "errcode", "errno", "ret", "state")
+_MESSAGE_KEYS = ("message", "msg", "errmsg", "error_description", "error", "errors", "detail")
+_FAILED = re.compile(r"-\d+|[45]\d{2,4}|err\w*|fail\w*|false", re.IGNORECASE)
+
+
+def parse_json(source: str) -> Any:
+    start = JSON_START.match(source)
+    text = source[start.end() :] if start else source
+    try:
+        try:
+            return _values(text)
+        except json.JSONDecodeError:
+            return _values(_SCRIPT_TOKEN.sub(_as_json, text))
+    except RecursionError:
+        message = "the JSON is nested too deeply to read, whatever `limits.nesting` allows"
+        raise ExtractError(message, cause="limit", transient=False) from None
+    except json.JSONDecodeError as error:
+        if text.count("{") + text.count("[") > text.count("}") + text.count("]"):
+            raise ExtractError("the JSON was cut off before its end", cause="truncated") from None
+        raise ExtractError(
+            f"the reply is not valid JSON: {error.msg} on line {error.lineno}", cause="malformed"
+        ) from None
+    except ValueError:
+        raise ExtractError("the JSON holds a number too long to read", cause="malformed") from None
+
+
+def unwrapped(value: Any, depth: int = 0) -> Any:
+    """With strings that hold JSON replaced by what they hold."""
+    if isinstance(value, str) and value.startswith(('{"', "[{", "[]")):
+        try:
+            value = json.loads(value, strict=False)
+        except (ValueError, RecursionError):
+            return value
+    if depth < _DEEPEST and isinstance(value, dict):
+        return {key: unwrapped(inner, depth + 1) for key, inner in value.items()}
+    if depth < _DEEPEST and isinstance(value, list):
+        return [unwrapped(inner, depth + 1) for inner in value]
+    return value if depth < _DEEPEST else None
+
+
+def raise_reported_error(data: Any) -> None:
+    """Many APIs answer 200 and put the failure in the body."""
+    if not isinstance(data, dict):
+        return
+    fields = {key.lower(): value for key, value in data.items()}
+    codes = [str(fields[key]) for key in _CODE_KEYS if isinstance(fields.get(key), str | int)]
+    refused = any(fields.get(key) in (False, "false") for key in ("success", "ok"))
+    complains = any(
+        fields.get(key) and fields[key] not in ("0", "ok", "false") for key in ("error", "errors", "errcode")
+    )
+    if refused or complains or any(map(_FAILED.fullmatch, codes)):
+        raise ExtractError(
+            f"the site answered with an error: {said_in(data) or 'it gave no reason'}", cause="api_error"
+        )
+
+
+def said_in(data: Any) -> str:
+    """The reply's own code and message, short enough to quote."""
+    fields = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else {}
+    parts = (fields.get(key) for key in (*_CODE_KEYS, *_MESSAGE_KEYS))
+    return plain_text(" ".join(str(part) for part in parts if part and part is not True))[:160]
+
+
+def _values(text: str) -> Any:
+    """One value, or the list of them where each line holds an object."""
+    values, position = [], 0
+    while not values or text.startswith("{", position):
+        value, end = _DECODER.raw_decode(text, position)
+        values.append(value)
+        position = space.end() if (space := _SPACE.match(text, end)) else end
+    return values if len(values) > 1 else values[0]
+
+
+def _as_json(token: re.Match[str]) -> str:
+    if token["quote"]:
+        return '"' + _SCRIPT_ESCAPE.sub(_escape_as_json, token["text"]) + '"' * bool(token["end"])
+    if word := token["word"]:
+        return f'"{word}":' if token["colon"] else _SCRIPT_WORDS.get(word, word)
+    return ""
+
+
+def _escape_as_json(escape: re.Match[str]) -> str:
+    if escape[1]:
+        return "\\u00" + escape[1]
+    if escape[2]:
+        return escape[0] if escape[2] in '"\\/bfnrtu' else escape[2]
+    return '\\"'

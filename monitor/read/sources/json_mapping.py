@@ -1,0 +1,45 @@
+"""The user's own `items` mapping for JSON: JMESPath expressions and a link template."""
+
+import re
+from typing import Any
+from urllib.parse import quote
+
+from monitor.errors import ExtractError
+from monitor.read.decoding import storable
+
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+def look_up(expression: str, data: Any) -> Any:
+    """A key is also taken as it is written, since JMESPath wants "发布时间" and "pub-date" in quotes."""
+    if isinstance(data, dict) and expression in data:
+        return data[expression]
+    import jmespath
+
+    try:
+        return jmespath.search(expression, data)
+    except jmespath.exceptions.JMESPathTypeError:  # a function met a missing field
+        return None
+    except (ValueError, TypeError):
+        message = f"`items` holds {expression!r}, which is neither a key of the reply nor JMESPath that fits it"
+        raise ExtractError(message, cause="selector") from None
+
+
+def text_at(expression: str, row: Any) -> str:
+    value = look_up(expression, row)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None or isinstance(value, dict | list) else storable(str(value)).strip()
+
+
+def filled(template: str, row: Any) -> str:
+    """Empty if the row lacks a field. Without braces, the template is the link's own field."""
+    if not _PLACEHOLDER.search(template):
+        return text_at(template, row)
+    values = {name: text_at(name, row) for name in _PLACEHOLDER.findall(template)}
+
+    def value_of(placeholder: re.Match[str]) -> str:
+        value = values[placeholder[1]]
+        return quote(value, safe="%") if "?" in template[: placeholder.start()] else value
+
+    return _PLACEHOLDER.sub(value_of, template) if all(values.values()) else ""

@@ -1,0 +1,28 @@
+"""Sitemaps and their indexes."""
+
+from xml.etree.ElementTree import Element
+
+from monitor.errors import ExtractError
+from monitor.model import Listing, Request
+from monitor.read.document import Document
+from monitor.read.nesting import too_many_links
+from monitor.read.sources.entries import Entry, items_of, link_to
+from monitor.read.sources.xml_tree import parse_xml, root_markup, text_of
+
+
+def read_sitemap(document: Document) -> Listing:
+    root = parse_xml(root_markup(document))
+    if root is None:
+        raise ExtractError("the sitemap is not valid XML: its tags do not match", cause="malformed")
+    if len(root) > document.options.limits.links:
+        raise too_many_links(document.options.limits)
+    parts = dict.fromkeys(link_to(document, text_of(part, "loc")) for part in root if part.tag == "sitemap")
+    entries = [entry for row in root if row.tag == "url" and (entry := _entry(row, document)).url]
+    return Listing(items_of(entries, document), follow=tuple(Request(url) for url in parts if url), ordered=False)
+
+
+def _entry(row: Element, document: Document) -> Entry:
+    news = next((child for child in row if child.tag.rpartition(":")[2] == "news"), [])
+    said = {field.tag.rpartition(":")[2]: field.text or "" for field in news}
+    url = link_to(document, text_of(row, "loc"))
+    return Entry(url, said.get("title", ""), said.get("publication_date"), text_of(row, "lastmod"))

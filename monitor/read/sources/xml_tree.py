@@ -1,0 +1,61 @@
+"""XML as sites write it: with bare ampersands, HTML's entities, undeclared prefixes and noise around the root."""
+
+import re
+from html import escape, unescape
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from monitor.errors import ExtractError
+from monitor.read.document import Document
+
+_ROOT = re.compile(
+    r"<!--.*?(?:-->|\Z)|<((?:[\w.-]{1,20}:)?(?:rss|feed|rdf|urlset|sitemapindex))(?=[\s/>]|\Z)", re.I | re.S
+)
+_EMPTY_ROOT = re.compile(r"<[^<>]*/>")
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_TO_REPAIR = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,30};)?|<(?![A-Za-z_/!?])", re.DOTALL)
+
+
+def root_markup(document: Document) -> str:
+    """From the root's start tag to its end tag. That leaves out any DOCTYPE, so no entity is ever expanded."""
+    source = document.source
+    if root := next((match for match in _ROOT.finditer(source) if match[1]), None):
+        if empty := _EMPTY_ROOT.match(source, root.start()):
+            return empty[0]
+        if ends := list(re.finditer(rf"</{re.escape(root[1])}\s*>", source, re.IGNORECASE)):
+            return source[root.start() : ends[-1].end()]
+    raise ExtractError(f"the {document.kind} was cut off before its end", cause="truncated")
+
+
+def parse_xml(markup: str) -> Element | None:
+    """None where the tags themselves are broken. Names come back in lower case, without the root's own prefix."""
+    root = _parse(markup)
+    if root is None:
+        root = _parse(_FORBIDDEN.sub("", _TO_REPAIR.sub(_repaired, markup)))
+    if root is not None:
+        prefix = root.tag.lower().rpartition(":")[0] + ":"
+        for element in root.iter():
+            element.tag = element.tag.lower().removeprefix(prefix)
+    return root
+
+
+def text_of(parent: Element, *names: str) -> str:
+    """Of the first of these children that has any."""
+    texts = ("".join(child.itertext()).strip() for name in names for child in parent if child.tag == name)
+    return next(filter(None, texts), "")
+
+
+def _parse(markup: str) -> Element | None:
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(markup, True)
+    except expat.ExpatError:
+        return None
+    return builder.close()
+
+
+def _repaired(match: re.Match[str]) -> str:
+    return match[0] if match[0].startswith("<![") else escape(unescape(match[0]))
