@@ -2,29 +2,17 @@
 
 import logging
 import time
-from typing import Any
 
-from jobs.context import Check
+from jobs.bystander import Bystander
 from jobs.crawl.context import Crawl
 from jobs.crawl.working import visit_pages
 from jobs.runtime import Runtime
 from monitor.config.settings import Site
 from monitor.decide.crawl.state import settings_of
-from monitor.decide.keys import KeyRules
 from monitor.errors import SiteError
 from monitor.store import sites
 
 log = logging.getLogger(__name__)
-
-
-class _Helping(Check):
-    """The site's row belongs to whoever holds the site's claim, so nothing is learned here."""
-
-    def learn(self, **facts: Any) -> None:
-        pass
-
-    def use_key_rules(self, rules: KeyRules) -> None:
-        pass
 
 
 def help_crawl(runtime: Runtime, site: Site, seconds: float = 30) -> int:
@@ -33,7 +21,7 @@ def help_crawl(runtime: Runtime, site: Site, seconds: float = 30) -> int:
         state = sites.load(connection, site.name)
     if state is None:
         return 0
-    crawl = Crawl(_Helping(runtime, site, state))
+    crawl = Crawl(Bystander(runtime, site, state))
     if not crawl.round.is_open or crawl.round.settings != settings_of(site):
         return 0
     deadline, done = time.monotonic() + seconds, 0

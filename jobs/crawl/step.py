@@ -66,8 +66,8 @@ def _read(crawl: Crawl, page: StoredPage, standing: Standing, *, is_entry: bool)
     elif reading.is_settled(page, standing) and reading.hash_of(response) == standing.body_hash:
         _save(crawl, replace(page, fetched_at=now, etag=fresh.etag, last_modified=fresh.last_modified), standing)
     elif original := _landed_on(crawl, page, response):
-        moved = {"verdict": Verdict.ALIAS, "alias_of": original, "reason": f"it redirects to {response.url}"}
-        _save(crawl, replace(page, fetched_at=now, **moved), replace(standing, role=Role.LEAF, barren=True))  # type: ignore[arg-type]
+        alias = replace(page, verdict=Verdict.ALIAS, alias_of=original, reason=f"it redirects to {response.url}")
+        _save(crawl, replace(alias, fetched_at=now), replace(standing, role=Role.LEAF, barren=True))
     else:
         content = reading.read(crawl, response, is_entry=is_entry)
         if is_entry and not crawl.scope.is_on_site(response.url):
@@ -165,8 +165,8 @@ def _fail(crawl: Crawl, page: StoredPage, standing: Standing, error: SiteError) 
             crawl, replace(failed, reason=f"{page.reason}; the page itself was not read: {error}"), standing, None
         )
     else:
-        # A page that was not there yet is new when it comes.
-        standing = replace(standing, quiet=standing.quiet and not gone)
+        if gone and page.depth and not standing.listed:
+            standing = replace(standing, quiet=False)  # a page that was not there yet is new when it comes
         _save(crawl, replace(failed, verdict=Verdict.SKIPPED, reason=f"it could not be read: {error}"), standing)
 
 

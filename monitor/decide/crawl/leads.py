@@ -52,9 +52,7 @@ def patience_for(lead: Lead, key: str, referrer: Referrer) -> int:
         return 0
     if referrer.is_copy and not (is_row and referrer.standing.vouches):
         return traps.LITTLE_PATIENCE
-    if is_row:
-        return 0
-    if lead.is_next:
+    if is_row or lead.is_next:
         return 0
     if traps.is_mechanical(lead.label) and not (lead.item and referrer.page.depth == 0):
         return traps.LITTLE_PATIENCE

@@ -44,7 +44,7 @@ class Standing:
 
 @dataclass(frozen=True, slots=True)
 class Round:
-    """One pass over a site. It is stored as JSON in the site's `progress`, and stays open until the frontier is empty."""
+    """One pass over a site. It is stored in the site's `progress`, and stays open until the frontier is empty."""
 
     number: int = 0
     is_open: bool = False
