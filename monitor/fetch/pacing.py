@@ -29,21 +29,21 @@ class LocalPacer:
         self._prune_at = 1000
 
     def reserve(self, host: str, delay: float) -> float:
+        return self._take_turn(host, delay, delay)
+
+    def finish(self, host: str, delay: float) -> None:
+        self._take_turn(host, 0.0, delay)
+
+    def close(self) -> None:
+        with self._lock:
+            self._turns.clear()
+
+    def _take_turn(self, host: str, gap: float, delay: float) -> float:
         with self._lock:
             now = time.monotonic()
-            turn = max(now, self._turns[host][0] + delay) if host in self._turns else now
+            turn = max(now, self._turns[host][0] + gap) if host in self._turns else now
             self._turns[host] = turn, turn + memory_span(delay)
             if len(self._turns) > self._prune_at:
                 self._turns = {name: times for name, times in self._turns.items() if times[1] > now}
                 self._prune_at = 1000 + 2 * len(self._turns)
         return turn - now
-
-    def finish(self, host: str, delay: float) -> None:
-        with self._lock:
-            now = time.monotonic()
-            if host in self._turns and self._turns[host][0] < now:
-                self._turns[host] = now, now + memory_span(delay)
-
-    def close(self) -> None:
-        with self._lock:
-            self._turns.clear()

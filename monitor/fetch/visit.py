@@ -1,9 +1,9 @@
 """The requests of one check: redirects, cookies, robots.txt, pauses and pacing."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from time import monotonic, sleep
 from typing import TYPE_CHECKING
 
 from monitor.config.settings import Site
@@ -99,15 +99,15 @@ class Visit:
         delay = max(self.site.delay.total_seconds(), crawl_delay)
         self._refuse_if_paused(host)
         if delay and (wait := shared.pacer.reserve(route.host, delay)):
-            deadline.excuse(now := time.monotonic(), now + wait)
-            time.sleep(wait)
+            deadline.excuse(now := monotonic(), now + wait)
+            sleep(wait)
             self._refuse_if_paused(shared.hosts.get(host.origin))
         headers = headers_for(request, self.site, self.cookies.for_url(request.url), sent)
         try:
             reply = shared.transport.send(request, headers, route, deadline, read)
         except faults.NETWORK_ERRORS as error:
             raise faults.explain(error, route, self.site) from None
-        if delay:
+        if delay or read is _ROBOTS_READING:  # which may be about to ask for a delay
             shared.pacer.finish(route.host, delay)
         if reply.cookies:
             self.cookies.receive(request.url, reply.cookies)
@@ -127,10 +127,10 @@ class Visit:
         if not self.site.robots:
             return 0.0
         if not self._shared.hosts.has_fresh_robots(host):
-            began = time.monotonic()
+            began = monotonic()
             self._ensure_robots(host, deadline if on_its_time else self.new_deadline())
             if not on_its_time:
-                deadline.excuse(began, time.monotonic())
+                deadline.excuse(began, monotonic())
         rules = host.rules(robots.product_token(self.site.user_agent))
         if rules and not rules.allows(url):
             hint = "If you have the owner's leave, set `robots = false`"

@@ -50,7 +50,7 @@ def test_scripts_draw_the_page_from_its_route_after_a_redirect_and_a_timer(brows
     }, 900)"""
     pages = {
         "/": redirect("/app/"),
-        "/app/": f"{PROSE}<noscript>Enable scripts</noscript><ul id=list></ul><img src=a.png><script src=a.js></script>",
+        "/app/": page("", f"{PROSE}<noscript>Enable scripts</noscript><img src=a.png><script src=a.js></script>"),
         "/app/a.js": redirect("/b.js"),
         "/b.js": script(app),
         "/api": '["通知"]',
