@@ -68,7 +68,7 @@ def unzipped(body: bytes, limits: Limits) -> bytes:
         message = f"the gzip file unpacks to more than {limits.body_size:,} bytes; raise `limits.body_size` to read it"
         raise ExtractError(message, cause="limit", transient=False)
     if not unzipper.eof:
-        raise ExtractError("the gzip file was cut off before its end", cause="truncated")
+        raise ExtractError("the gzip file was cut off before its end", cause="cut_off")
     return content
 
 

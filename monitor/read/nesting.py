@@ -18,11 +18,9 @@ _UNNESTED = _names(
 _CELLS = _names("td th caption")
 _TABLE_PARTS = _CELLS | _names("table tbody tfoot thead tr")
 _SCOPES = _CELLS | _names("table object applet marquee template")
-_BLOCKS = (
-    (_TABLE_PARTS | _SCOPES)
-    | _names("""address article aside blockquote button center dd details dir div dl dt
-    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header li main menu nav ol p pre section select summary ul""")
-)
+_BLOCKS = (_TABLE_PARTS | _SCOPES) | _names("""address article aside blockquote button center dd details dir div dl dt
+    fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header li main menu nav ol p pre section select summary
+    ul""")
 _FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
 # A start tag closes an open one of these.
 _RIVALS = {"li": ("li",), "dd": ("dd", "dt"), "dt": ("dd", "dt"), "td": ("td", "th"), "th": ("td", "th"), "tr": ("tr",)}

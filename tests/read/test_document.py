@@ -143,6 +143,12 @@ def test_the_nesting_limit_is_a_setting():
         opened("<div>" * 30 + "</div>" * 30, limits=Limits(nesting=20))
 
 
+def test_a_tag_with_endless_attributes_is_refused_but_a_large_picture_is_not():
+    with pytest.raises(ExtractError, match="attributes"):
+        opened("<a " + " ".join(f"a{n}" for n in range(100_000)) + ">")
+    assert opened(f"<svg><path d='{'1 2 ' * 100_000}'/></svg>").kind == "html"
+
+
 def test_a_cut_gzip_file_is_an_error():
     with pytest.raises(ExtractError, match="cut off"):
         opened(gzip.compress(b"<urlset>" + random.Random(1).randbytes(900).hex().encode())[:-50])

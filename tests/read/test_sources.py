@@ -114,12 +114,18 @@ MENU = [{"name": f"Section {n}", "url": f"/s/{n}"} for n in range(30)]
         f"jQuery1_2({json.dumps(rows())});",
         "var list = [" + each("{{url: '{url}', title: '{title}', date: \"{day}\",}}, // row\n") + "];",
         "\n".join(map(json.dumps, rows())),
-        {"data": {"html": "<ul>" + each("<li><a href='{url}'>{title}</a> <span>{day}</span></li>") + "</ul>"}},
-        {"data": each("<tr><td><a href='{url}'>{title}</a></td><td>{day}</td></tr>")},
     ],
 )
 def test_the_list_in_json_is_found_unaided(reply):
     assert facts(reply) == TWO
+
+
+@pytest.mark.parametrize("row", ["<li>{} <span>{}</span></li>", "<tr><td>{}</td><td>{}</td></tr>"])
+@pytest.mark.parametrize("spec", [None, ItemsSpec(html="data.html")])
+def test_html_inside_json(row, spec):
+    wanted = [(f"{SITE}/n/{n}", f"Harbour works, stage {n}", f"2026-03-0{n}") for n in range(6, 0, -1)]
+    markup = "".join(row.format(f"<a href='{url}'>{title}</a>", day) for url, title, day in wanted)
+    assert facts({"success": True, "data": {"html": markup}}, items=spec) == wanted
 
 
 def test_a_mapping_builds_links_from_fields():
@@ -164,9 +170,9 @@ def test_a_valid_empty_list_has_no_items(reply):
         ({"message": "Not Found"}, {}, "no_list", "Not Found"),
         ({"list": rows()}, {"items": ItemsSpec(path="rows")}, "no_list", "items.path"),
         (rows(), {"items": ItemsSpec(url="/d/{id}")}, "no_list", "url, title, date"),
-        (json.dumps(rows())[:-20], {}, "truncated", "cut off"),
+        (json.dumps(rows())[:-20], {}, "cut_off", "cut off"),
         ('{"a": 1 "b": 2}', {}, "malformed", "line 1"),
-        (f"<rss><channel>{each(RSS_ITEM)}", {}, "truncated", "cut off"),
+        (f"<rss><channel>{each(RSS_ITEM)}", {}, "cut_off", "cut off"),
         ("<urlset><url></urlset>", {}, "malformed", "not valid XML"),
         ("[" * 100_000, {}, "limit", "limits.nesting"),
         (rows(), {"limits": Limits(links=1)}, "limit", "limits.links"),

@@ -1,13 +1,11 @@
 """Turns the main block into archived text, tables and attachments."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import unquote
 
 from monitor.model import Attachment
 from monitor.read.article import words
+from monitor.read.article.attachments import attachments_in, files_beside, names_file
 from monitor.read.article.body import furniture, is_about_the_article
 from monitor.read.article.layout import Block, Layout
 from monitor.read.article.words import weight_of
@@ -19,10 +17,6 @@ if TYPE_CHECKING:
 
 _SUMMARY_LENGTH = 200
 _EDGE_LINES = 6  # bylines and tools sit this close to either end of the text
-_LINES_TO_FILES = 12  # a box of attachments follows the text this closely
-_EMBEDS = {"a": "href", "iframe": "src", "embed": "src", "object": "data"}
-_VIEWED_FILE = re.compile(r"[?&]file=([^&#]+)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +39,21 @@ def read_content(document: Document, layout: Layout, block: Block, headline: int
     """Cuts the furniture out of `layout.tree` on the way."""
     from bs4 import BeautifulSoup
 
-    files = "".join(_files_beside(layout, block, headline))
-    for part in furniture(layout, headline):
-        if part is not block and block.start <= part.start < part.end <= block.end and not _is_above(part, block):
+    parts = furniture(layout, headline)
+    files = "".join(files_beside(layout, block, headline, parts))
+    for part in parts:
+        # One with the very same lines may be the block's ancestor.
+        if block.start <= part.start and part.end <= block.end and 0 < part.end - part.start < block.end - block.start:
             part.node.decompose(recursive=False)
-    soup = BeautifulSoup(f"<div>{block.node.html}{files}</div>", "html.parser", multi_valued_attributes=None)
-    paragraphs = _paragraphs(soup)
+    markup = f"<main>{block.node.html}</main><aside>{files}</aside>"
+    soup = BeautifulSoup(markup, "html.parser", multi_valued_attributes=None)
+    paragraphs = _paragraphs(soup.main or soup)
     if headline is not None and block.holds(headline):
         paragraphs = _below(paragraphs, layout.lines[headline].text)
     paragraphs = _trimmed(paragraphs)
     text = "\n".join(paragraph.text for paragraph in paragraphs)
     link_share = sum(paragraph.link_weight for paragraph in paragraphs) / max(1, weight_of(text))
-    return Content(text, _attachments(soup, document), min(1.0, link_share))
+    return Content(text, attachments_in(soup, document), min(1.0, link_share))
 
 
 def summary_of(text: str) -> str:
@@ -71,37 +68,6 @@ def summary_of(text: str) -> str:
     return opening[: space if space > 0 else _SUMMARY_LENGTH - 1] + "…"
 
 
-def _is_above(part: Block, block: Block) -> bool:
-    ancestor = block.parent
-    while ancestor and ancestor is not part and ancestor.start == block.start:
-        ancestor = ancestor.parent
-    return ancestor is part
-
-
-def _files_beside(layout: Layout, block: Block, headline: int | None) -> Iterator[str]:
-    """The markup of links to files that the site's template puts next to the text."""
-    scope = block
-    while scope.parent and scope.parent.end <= block.end + _LINES_TO_FILES and scope.parent.tag != "body":
-        scope = scope.parent
-        if scope.holds(headline) and scope.end > block.end:
-            break
-    if scope is block:
-        return
-    query = "a[href], [pdfsrc], iframe[src], embed[src], object[data]"
-    passed_over = {node.mem_id for node in block.node.css(query)}
-    for part in furniture(layout, headline):
-        if scope.start <= part.start < scope.end:
-            passed_over.update(node.mem_id for node in part.node.css(query))
-    for node in scope.node.css(query):
-        address = node.attributes.get("pdfsrc") or node.attributes.get(_EMBEDS.get(node.tag or "", "")) or ""
-        if node.mem_id not in passed_over and _names_file(address, node.text()):
-            yield f"<div>{node.html}</div>"
-
-
-def _names_file(address: str, text: str) -> bool:
-    return bool(words.FILE_LINK.search(address) or words.FILE_LINK.search(text[-200:]))
-
-
 def _paragraphs(soup: "Tag") -> list[_Paragraph]:
     """A line for each block, and for each row of a table of data, with " | " between its cells."""
     from bs4 import NavigableString, Tag
@@ -114,7 +80,7 @@ def _paragraphs(soup: "Tag") -> list[_Paragraph]:
     while waiting:
         node, in_link, in_row = waiting.pop()
         if node is None:
-            if text := " ".join(_INVISIBLE.sub("", "".join(texts)).split()).strip("| "):
+            if text := " ".join(words.INVISIBLE.sub("", "".join(texts)).split()).strip("| "):
                 paragraphs.append(_Paragraph(text, link_weight))
             texts, link_weight = [], 0
         elif type(node) is NavigableString:
@@ -126,7 +92,7 @@ def _paragraphs(soup: "Tag") -> list[_Paragraph]:
                 texts.append(" | " if node.name in ("td", "th") else " ")
             edge = [(None, False, False)] if breaks and not in_row else []
             if node.name == "a" and not in_link and (href := node.get("href")):
-                in_link = not _names_file(str(href), node.get_text())
+                in_link = not names_file(str(href), node.get_text())
             in_row = in_row or (node.name == "tr" and _is_data_row(node))
             waiting += [*edge, *((child, in_link, in_row) for child in reversed(node.contents)), *edge]
     return paragraphs
@@ -163,23 +129,3 @@ def _is_frame(text: str, *, is_first: bool) -> bool:
     if is_about_the_article(text) or words.BREADCRUMB.search(text) or words.IMPRINT.match(text):
         return True
     return is_first and any(len(text) - (date.end - date.start) < 3 for date in find_dates(text))
-
-
-def _attachments(soup: "Tag", document: Document) -> tuple[Attachment, ...]:
-    from bs4 import Tag
-
-    found: dict[str, str] = {}
-    for node in soup.descendants:
-        if not isinstance(node, Tag) or not (target := node.get("pdfsrc") or node.get(_EMBEDS.get(node.name, ""))):
-            continue
-        address, text = str(target), " ".join(node.get_text().split()) if node.name == "a" else ""
-        if node.name != "a" and (viewed := _VIEWED_FILE.search(address)):
-            address = unquote(viewed[1])
-        is_file = _names_file(address, text) or node.has_attr("download") or node.has_attr("pdfsrc")
-        if is_file and (url := document.link(address)) and not found.get(url):
-            found[url] = text or str(node.get("title") or "")
-    return tuple(Attachment(url, title or _file_name(url)) for url, title in found.items())
-
-
-def _file_name(url: str) -> str:
-    return _INVISIBLE.sub("", unquote(url.partition("?")[0].rpartition("/")[2]))

@@ -44,6 +44,7 @@ class Layout:
     tree: LexborHTMLParser  # a copy without the hidden elements, which may be edited further
     lines: list[Line] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)  # a parent before its children
+    links: list[tuple[int, LexborNode]] = field(default_factory=list)  # and embeds, each with its line's number
 
 
 def lay_out(document: Document) -> Layout:
@@ -101,12 +102,14 @@ class _Walk:
             self._layout.blocks.append(self._block)
         else:
             self._marks.append(f"<{tag}> {names}")
+        if tag in words.LINKING_TAGS or "pdfsrc" in attributes:
+            self._layout.links.append((len(self._layout.lines), node))
         self._links_open += role == "link"
         self._open.append((node, role))
         if tag == "ul" and len(self._open) < _MENU_DEPTH and (weight := _menu_weight(node)):
             self._layout.lines.append(Line("", self._block, weight, weight))
             return None
-        return node.first_child
+        return None if tag in ("iframe", "object") else node.first_child
 
     def _leave(self) -> LexborNode | None:
         node, role = self._open.pop()
@@ -118,7 +121,7 @@ class _Walk:
         return node.next
 
     def _end_line(self) -> None:
-        if self._texts and (text := " ".join("".join(self._texts).split())):
+        if self._texts and (text := " ".join(words.INVISIBLE.sub("", "".join(self._texts)).split())):
             self._layout.lines.append(
                 Line(text, self._block, weight_of(text), self._link_weight, " ".join(self._marks))
             )

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from dataclasses import replace
+from datetime import UTC, timedelta
 
 from monitor.model import DateSource, Published, day_of
 from monitor.read.article import words
@@ -18,9 +19,10 @@ _PUBLICATION_TAGS = """articlepublishedtime ogarticlepublishedtime ogpublishedti
     parselypubdate sailthrudate bytedancepublishedtime weiboarticlecreateat"""
 # These may hold the day of an edit, or of the page's last build.
 _VAGUE_TAGS = "date dcdate dctermsdate dcdatecreated dctermscreated datecreated created ogtime displaydate uploaddate"
-_MODIFIED_TAGS = "articlemodifiedtime ogupdatedtime datemodified lastmodifiedtime lastmodified dctermsmodified"
+_MODIFIED_TAGS = "articlemodifiedtime ogupdatedtime datemodified lastmodifiedtime lastmodified dateupdate"
 _IN_SCRIPT = re.compile(
-    r"""(?:datePublished|[pP]ubli(?:sh|shed|cation)_?(?:[dD]ate|[tT]ime|[aA]t)|pub_?[dD]ate|var ct)\\?["']?\s?[:=]\s?\\?["']?"""
+    r"""(?:datePublished|[pP]ubli(?:sh|shed|cation)_?(?:[dD]ate|[tT]ime|[aA]t)|pub_?[dD]ate|var ct)"""
+    r"""\\?["']?\s?[:=]\s?\\?["']?"""
     r"(\d[\d :.TZ+/-]{7,32})"
 )
 _LINES_BELOW, _LINES_ABOVE, _LINES_AT_END = 8, 3, 4
@@ -34,33 +36,55 @@ _SLACK = timedelta(days=2)
 def publish_date(
     document: Document, meta: PageMeta, layout: Layout, headline: int | None, block: Block | None
 ) -> tuple[Published | None, DateSource | None]:
-    stated = _in_values([*meta.values(*_PUBLICATION_TAGS.split()), *meta.linked("datePublished")])
-    if published := _first(stated, document):
-        return published, DateSource.META
-    anchor = headline if headline is not None else block.start - 1 if block else 0
-    if published := _first(_beside_headline(document, layout.lines, anchor), document):
-        return published, DateSource.TEXT
-    if published := date_in_url(document.url):
-        return published, DateSource.URL
-    if published := _first(_elsewhere(document, meta, layout.lines, anchor, block), document):
-        return published, DateSource.TEXT
-    published = modified_date(document, meta)
-    return published, DateSource.MODIFIED if published else None
+    lines = layout.lines
+    anchor = headline if headline is not None else max(-1, block.start - 2) if block else -1
+    pictures = (url for url in meta.values("ogimage") if not words.SITE_NAME.search(url.lower()))
+    # Generators, so that a place is searched only when all before it were silent.
+    places: tuple[tuple[DateSource, Iterable[FoundDate]], ...] = (
+        (DateSource.META, _in_values([*meta.values(*_PUBLICATION_TAGS.split()), *meta.linked("datePublished")])),
+        (DateSource.TEXT, _beside_headline(document, lines, anchor)),
+        (DateSource.URL, _in_urls([document.url])),
+        (DateSource.TEXT, _elsewhere(document, meta, lines, anchor, block)),
+        (DateSource.MODIFIED, _stated_edits(meta)),
+        (DateSource.TEXT, (found for line in lines[anchor + 1 : anchor + 4] for found in _alone(line))),
+        (DateSource.MODIFIED, _written_edits(lines[anchor + 1 : anchor + _MOST_LINES])),
+        (DateSource.URL, _in_urls(pictures)),
+    )
+    for source, candidates in places:
+        if published := _first(candidates, document):
+            return published, source
+    return None, None
 
 
 def modified_date(document: Document, meta: PageMeta) -> Published | None:
-    return _first(_in_values([*meta.values(*_MODIFIED_TAGS.split()), *meta.linked("dateModified")]), document)
+    return _first(_stated_edits(meta), document)
+
+
+def _stated_edits(meta: PageMeta) -> Iterator[FoundDate]:
+    return _in_values([*meta.values(*_MODIFIED_TAGS.split()), *meta.linked("dateModified")])
 
 
 def _first(candidates: Iterable[FoundDate], document: Document) -> Published | None:
     """The first that is not in the future, where only events and deadlines lie."""
     limit = (document.options.now + _SLACK).date()
-    settled = (settle_dates([found], document.options, document.language)[0] for found in candidates)
+    settled = (_settled(found, document) for found in candidates)
     return next((published for published in settled if published and day_of(published) <= limit), None)
+
+
+def _settled(found: FoundDate, document: Document) -> Published | None:
+    """Where no zone was set for the site, the offset that it writes is the best guess at its zone."""
+    options = document.options
+    if options.zone is UTC and found.clock and found.clock.tzinfo:
+        options = replace(options, zone=found.clock.tzinfo)
+    return settle_dates([found], options, document.language)[0]
 
 
 def _in_values(values: Iterable[str | None]) -> Iterator[FoundDate]:
     return (found for value in values if (found := date_in_value(value)) and found.has_year)
+
+
+def _in_urls(urls: Iterable[str]) -> Iterator[FoundDate]:
+    return _in_values(day.isoformat() for url in urls if (day := date_in_url(url)))
 
 
 def _beside_headline(document: Document, lines: list[Line], anchor: int) -> Iterator[FoundDate]:
@@ -90,9 +114,16 @@ def _elsewhere(
     scope = (block.parent or block).node
     yield from _in_values(node.attributes["datetime"] for node in scope.css("time[datetime]")[:1])
     yield from _labelled(near, words.DATE_LABEL)
+    yield from (found for line in near for found in _alone(line) if found.has_year)
     # The date under a notice's signature, or in a blog's footer line.
     yield from _bylines(lines[max(block.start, block.end - _LINES_AT_END) : block.end + _LINES_AT_END])
-    yield from (found for line in lines[anchor + 1 : anchor + 3] for found in _loose(line))
+
+
+def _written_edits(lines: list[Line]) -> Iterator[FoundDate]:
+    """Wikis and manuals only say when they were last changed."""
+    for line in lines:
+        if not _is_prose(line) and (label := words.MODIFIED_LABEL.search(line.text)):
+            yield from (found for found in find_dates(line.text[label.end() :]) if found.has_year and found.start < 12)
 
 
 def _is_prose(line: Line) -> bool:
@@ -128,8 +159,8 @@ def _bylines(lines: Iterable[Line]) -> Iterator[FoundDate]:
                 yield found
 
 
-def _loose(line: Line) -> Iterator[FoundDate]:
-    """A relative or yearless date that is all but the whole line."""
+def _alone(line: Line) -> Iterator[FoundDate]:
+    """A date, even a relative or yearless one, that is labelled or is all but the whole line."""
     return (
         found
         for found, lead in _dates_in(line)

@@ -18,7 +18,8 @@ _LABEL = re.compile(r"^(?:标\s*题|題目|名\s*称)\s?[:：]\s?")
 _LONGEST_TITLE = 200
 _LONGEST_BYLINE = 130
 _LABEL_WEIGHT = 20  # a section's name is rarely longer, and a title rarely shorter
-_PLAUSIBLE, _CONVINCING = 3.0, 5.5
+_NEAR_TOP = 40  # lines
+_PLAUSIBLE, _CONVINCING = 3.5, 4.5
 
 
 def find_title(meta: PageMeta, layout: Layout) -> tuple[str, int | None]:
@@ -40,19 +41,22 @@ def find_title(meta: PageMeta, layout: Layout) -> tuple[str, int | None]:
     if best is not None and best_score >= _PLAUSIBLE:
         shown = _LABEL.sub("", layout.lines[best].text)
         key = letters(shown)
-        if key != own and key in own and own.startswith(key + _next_key(layout, best)):
-            return " ".join(f"{shown} {layout.lines[best + 1].text}".split()), best + 1
-        if exact and key != own:
+        if key != own and (span := _broken_headline(layout, best, own)):
+            return " ".join(layout.lines[number].text for number in span), span[-1]
+        has_kicker = own in key and not any(key in title for title in spelled) and weight_of(own) >= _LABEL_WEIGHT
+        if key != own and (exact or (has_kicker and layout.lines[best].marks.count("<span>") > 1)):
             return fallback, best if _agreement(key, own, spelled) else None
-        if best_score >= _CONVINCING or not own or _agreement(key, own, spelled):
+        names_only_the_site = not own or (weight_of(own) < _LABEL_WEIGHT <= weight_of(key) and best < _NEAR_TOP)
+        if best_score >= _CONVINCING or names_only_the_site or _agreement(key, own, spelled):
             return shown, best
     return " ".join(fallback.split()), None
 
 
-def _next_key(layout: Layout, number: int) -> str:
-    """The rest of a headline that a <br> breaks in two, or something that no title holds."""
-    line, following = layout.lines[number], layout.lines[number + 1 : number + 2]
-    return letters(following[0].text) if following and following[0].block is line.block else " "
+def _broken_headline(layout: Layout, number: int, own: str) -> range | None:
+    """The lines around this one that together spell the stated title."""
+    spans = (range(start, start + count) for count in (2, 3) for start in range(number - count + 1, number + 1))
+    within = (span for span in spans if span.start >= 0 and span.stop <= len(layout.lines))
+    return next((span for span in within if "".join(letters(layout.lines[n].text) for n in span) == own), None)
 
 
 def _without_site(title: str, site_names: set[str]) -> str:
@@ -66,7 +70,7 @@ def _without_site(title: str, site_names: set[str]) -> str:
 def _agreement(key: str, own: str, stated: list[str]) -> float:
     """How far the page's stated titles bear a line out."""
     if key == own:
-        return 3.5
+        return 3.5 if weight_of(key) > 1.5 * _LABEL_WEIGHT else 2.5  # a short one may name the site
     if weight_of(key) < _LABEL_WEIGHT:
         return 1.5 * any(title.startswith(key) for title in stated)
     if any(key in title for title in stated):
@@ -91,9 +95,12 @@ def _setting(layout: Layout, number: int) -> float:
     score -= 2.0 * line.is_link + 2.0 * line.text.endswith(("。", "：", ":", "；"))
     if _is_byline(line.text) or words.BREADCRUMB.search(line.text) or words.IMPRINT.search(line.text):
         score -= 2.5
+    score -= 3.0 * bool(words.SITE_NAME.search(f"{line.block.names} {line.marks}"))
     for distance, below in enumerate(layout.lines[number + 1 : number + 5]):
         if _is_byline(below.text) and len(below.text) <= _LONGEST_BYLINE:
             return score + 3.0 - 0.5 * distance
+        if line.weight < _LABEL_WEIGHT <= below.weight and _look(below) and not below.is_link:
+            return score  # a section's name above the headline
         if below.is_link or words.BREADCRUMB.search(below.text):
             score -= 0.4
         elif below.weight > _LONGEST_TITLE:

@@ -196,6 +196,7 @@ _FORMS: tuple[tuple[str, Callable[[Match], FoundDate | None]], ...] = (
         r"(?P<a>\d\d?)(?P<sep>[-/.])(?P<b>\d\d?)(?P<dot>(?<=\.\d)\.|(?<=\.\d\d)\.)?<ALONE>(?=(?P<clock>\s\d\d?:\d\d)|)",
         _no_year,
     ),
+    (r"(?P<m>\d\d)-(?P<d>\d\d)(?=\d\d:\d\d)", _plain),
     (r"<Y>(?P<m>\d\d)(?P<d>\d\d)(?![0-9A-Za-z_]|[-/.]\d)", _serial),
 )
 

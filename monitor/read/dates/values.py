@@ -18,6 +18,7 @@ _IN_URL = re.compile(
     r"(?<![0-9A-Za-z])[a-z]?((?:19|20)\d\d)"
     r"(?:/(\d\d?)/(\d\d?)(?=[/.]|$)|[-_/]?(\d\d)[-_/]?(\d\d)(?![0-9A-Za-z])(?<!/\d\d(?=-)))"
 )
+_YEAR_LAST_IN_URL = re.compile(r"(?<![0-9A-Za-z])(\d\d)[-.](\d\d)[-.](20\d\d)(?![0-9A-Za-z])")
 # What databases hold in place of no date.
 _PLACEHOLDER = (1970, 1, 1)
 
@@ -50,4 +51,8 @@ def date_in_url(url: str) -> date | None:
         year, month, day = (int(number) for number in match.groups() if number)
         if Reading(year, month, day).exists:
             return date(year, month, day)
+    if match := _YEAR_LAST_IN_URL.search(path):
+        first, second, year = map(int, match.groups())
+        days = {date(year, a, b) for a, b in ((first, second), (second, first)) if Reading(year, a, b).exists}
+        return days.pop() if len(days) == 1 else None
     return None

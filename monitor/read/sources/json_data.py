@@ -12,7 +12,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"\s*")
 _SCRIPT_TOKEN = re.compile(
     r"""(?P<quote>["'])(?P<text>(?:(?!(?P=quote))[^\\]|\\.)*+)(?P<end>(?P=quote))?
-    |//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])|(?P<word>[\w$]++)(?P<colon>\s*+:)?""",
+    |//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=(?:\s|//[^\n]{0,200}\n)*+[\]}])|(?P<word>[\w$]++)(?P<colon>\s*+:)?""",
     re.VERBOSE | re.DOTALL,
 )
 _SCRIPT_ESCAPE = re.compile(r'\\x([0-9a-fA-F]{2})|\\(.)|"', re.DOTALL)
@@ -36,7 +36,7 @@ def parse_json(source: str) -> Any:
         raise ExtractError(message, cause="limit", transient=False) from None
     except json.JSONDecodeError as error:
         if text.count("{") + text.count("[") > text.count("}") + text.count("]"):
-            raise ExtractError("the JSON was cut off before its end", cause="truncated") from None
+            raise ExtractError("the JSON was cut off before its end", cause="cut_off") from None
         raise ExtractError(
             f"the reply is not valid JSON: {error.msg} on line {error.lineno}", cause="malformed"
         ) from None

@@ -151,7 +151,7 @@ def _is_wording(value: Any) -> bool:
 def _title_likeness(values: list[Any]) -> float:
     """Longer than a label, shorter than a paragraph, and made of words."""
     texts = [str(value) for value in values]
-    length = sum(len(text.encode()) for text in texts) / len(texts)
+    length = sum(len(text.encode(errors="replace")) for text in texts) / len(texts)
     return min(length, 100 * 100 / length) * (1 if any(" " in text or not text.isascii() for text in texts) else 0.1)
 
 

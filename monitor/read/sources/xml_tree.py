@@ -24,7 +24,7 @@ def root_markup(document: Document) -> str:
             return empty[0]
         if ends := list(re.finditer(rf"</{re.escape(root[1])}\s*>", source, re.IGNORECASE)):
             return source[root.start() : ends[-1].end()]
-    raise ExtractError(f"the {document.kind} was cut off before its end", cause="truncated")
+    raise ExtractError(f"the {document.kind} was cut off before its end", cause="cut_off")
 
 
 def parse_xml(markup: str) -> Element | None:

@@ -1,0 +1,81 @@
+"""Fuzzes our own parsers with atheris (`pip install atheris`).
+
+    python scripts/fuzz.py dates -max_total_time=30
+
+The first argument is a target; the rest go to libFuzzer. Any error but ExtractError is a finding, and so is text that
+cannot be stored. Turn each finding into a test.
+"""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import atheris
+
+with atheris.instrument_imports(include=["monitor"]):
+    from monitor.errors import ExtractError
+    from monitor.read.article import read_article
+    from monitor.read.dates import date_in_url, find_dates, parse_date, settle_dates
+    from monitor.read.document import open_document
+    from monitor.read.links import read_links
+    from monitor.read.listing import read_listing
+    from monitor.read.options import ReadOptions
+
+OPTIONS = ReadOptions(datetime(2026, 3, 20, tzinfo=UTC), ZoneInfo("Asia/Shanghai"))
+ROWS = "".join(f"<li><a href='/n/{n}'>Notice number {n}</a> <span>03-0{n}</span></li>" for n in range(1, 5))
+SEEDS = {
+    "dates": [
+        "2026-03-05T08:00:00+08:00 | 05 2026-03 | 令和8年3月5日 下午3:05 | 二〇二六年三月五日 | 115.03.05 | 02-29",
+        "Mar 5, 2026 at 8:00 pm EST | 3 hours ago | 昨天 10:01 | vor 3 Tagen | 5/3/26 | 12 Mar 05",
+        "/Date(1772670600000)/",
+    ],
+    "sources": [
+        "<rss><channel><item><title>A&B</title><link>/1</link><pubDate>5 Mar 26</pubDate></item></channel></rss>",
+        "<feed xml:base='/a/'><entry><link href='1'/><summary><![CDATA[<p>a]]><br></summary></entry></feed>",
+        "<urlset><url><loc>/1</loc><lastmod>2026-03-05</lastmod></url></urlset>",
+        'f({"code":0,"next":"?p=2","list":[{"id":7,"title":"a\\ud83d","url":"/1","time":1772670600000},[1,"b"]]})',
+        "var a = {data: {html: '<li><a href=/1>One</a></li>', rows: '[{\"bt\": \"x\"}]'},}",
+    ],
+    "pages": [
+        f"<meta charset=gbk><title>通知-网站</title><base href=/a/><ul>{ROWS}</ul><a href=?p=2>下一页</a>",
+        '<script type="application/ld+json">{"@type":"Article","headline":"A","datePublished":"2026-03-05"}</script>'
+        "<h1>A<br>B</h1><p>发布时间：2026-03-05<div class=share hidden>x</div><table><tr><td>1.<td><a href=a.pdf>b</table>",
+    ],
+}
+
+
+def fuzz_dates(data: bytes) -> None:
+    text = data.decode(errors="ignore")
+    settle_dates(find_dates(text), OPTIONS)
+    parse_date(text, OPTIONS)
+    date_in_url(f"https://example.org/{text}")
+
+
+def fuzz_reply(data: bytes) -> None:
+    with suppress(ExtractError):
+        document = open_document(data, "https://example.org/list/", None, OPTIONS)
+        article = read_article(document)
+        texts = [article.title, article.text, *article.meta.values()]
+        texts += [link.text for link in read_links(document).links]
+        texts += [item.url + item.title + item.summary for item in read_listing(document).items]
+        if b"\0" in "".join(texts).encode():
+            raise ValueError("a NUL got out")
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or sys.argv[1] not in SEEDS:
+        sys.exit(f"usage: fuzz.py {{{','.join(SEEDS)}}} [libFuzzer options]")
+    target: Callable[[bytes], None] = fuzz_dates if sys.argv[1] == "dates" else fuzz_reply
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(SEEDS[sys.argv[1]]):
+            Path(corpus, str(number)).write_bytes(seed.encode())
+        atheris.Setup([sys.argv[0], corpus, "-timeout=10", *sys.argv[2:]], target)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
