@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-import zlib
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Any
 from urllib.parse import unquote
@@ -14,7 +13,6 @@ from monitor.urls import resolve
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://")
 _USERINFO = re.compile(r"(https?://)([^/?#]*)@")
-_LONGEST_NAME = 64
 # Labels that browsers know and Python does not, or that browsers read as a wider set.
 _BROWSER_ENCODINGS = {"x-gbk": "gb18030", "gbk": "gb18030", "gb2312": "gb18030", "windows-874": "cp874"}
 
@@ -44,16 +42,6 @@ def split_login(url: str) -> tuple[str, tuple[str, str] | None]:
         return url, None
     user, _, password = match[2].partition(":")
     return match[1] + url[match.end() :], (unquote(user), unquote(password))
-
-
-def name_for(url: str) -> str:
-    """A name for a site that has none: its address as people say it, whatever else is in the config."""
-    name = url.partition("://")[2].removeprefix("www.").rstrip("/")
-    if "%" in name and (readable := unquote(name)).isprintable() and "\ufffd" not in readable:
-        name = readable.strip()
-    if len(name) > _LONGEST_NAME:
-        name = f"{name[: _LONGEST_NAME - 9]}~{zlib.crc32(name.encode()):08x}"
-    return name
 
 
 def service_url(example: str, *schemes: str) -> Parser[str]:

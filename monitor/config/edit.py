@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -11,11 +11,11 @@ from typing import Any
 from monitor.config import rewrite
 from monitor.config.files import TextFile, read_text, write_atomically
 from monitor.config.load import parse_config
+from monitor.config.naming import channel_name_for, unused_name
 from monitor.config.places import find_config, user_config
 from monitor.config.settings import CONSOLE, Config, Site
-from monitor.config.surroundings import SECRETS_FILE, Surroundings, write_variable
+from monitor.config.surroundings import SECRETS_FILE, Surroundings, literal, write_variable
 from monitor.errors import ConfigError
-from monitor.urls import host_of
 
 STARTER = """\
 # The config of `monitor`. Add a site with `monitor add URL`, or by hand:
@@ -41,11 +41,6 @@ max_age = "30d"  # a page published longer ago than this is not news
 def place_for_config(path: Path | None) -> Path:
     """The file in use. A first one goes in the user's config folder, where it is found from any working folder."""
     return find_config(path) or user_config()
-
-
-def unused_name(wanted: str, taken: Container[str], joint: str = "-") -> str:
-    numbered = (f"{wanted}{joint}{number}" for number in count(2))
-    return wanted if wanted not in taken else next(name for name in numbered if name not in taken)
 
 
 class Draft:
@@ -79,11 +74,17 @@ class Draft:
         """The name of the channel with this URL, which is added if there is none."""
         if known := next((name for name, address in self._channels.items() if address == url), None):
             return known
-        name = unused_name(keys.get("kind") or _service_name(url), {*self._channels, CONSOLE})
+        name = unused_name(keys.get("kind") or channel_name_for(url), {*self._channels, CONSOLE})
         self._source = rewrite.with_channel(self._source, name, {"url": self.secret(f"{name} url", url), **keys})
         self._channels[name] = url
         self.new_channels.append(name)
         return name
+
+    def auth_for(self, site: str, user: str, password: str) -> dict[str, str]:
+        """A login with no password is a token."""
+        if password:
+            return {"user": literal(user), "password": self.secret(f"{site[:24]} password", password)}
+        return {"user": self.secret(f"{site[:24]} user", user)}
 
     def secret(self, purpose: str, value: str) -> str:
         """Keeps `value` for the secrets file, and gives the ${VARIABLE} that stands for it."""
@@ -123,12 +124,3 @@ def editing(path: Path) -> Iterator[Draft]:
             stack.callback(os.close, folder)
             fcntl.flock(folder, fcntl.LOCK_EX)
         yield Draft(path)
-
-
-def _service_name(url: str) -> str:
-    """Such as "slack" or "tgram". Never a host's first label, which may be a secret."""
-    scheme = url.partition("://")[0].lower()
-    if scheme not in ("http", "https"):
-        return scheme
-    labels = [part for part in host_of(url.lower()).split(".")[:-1] if part not in ("com", "co", "org", "edu", "gov")]
-    return labels[-1] if labels and labels[-1].isalpha() else "webhook"

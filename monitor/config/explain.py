@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from monitor.config.addresses import name_for, split_login, web_url
+from monitor.config.addresses import split_login, web_url
 from monitor.config.faults import Fault, Invalid, KeyPath
+from monitor.config.naming import name_for
 from monitor.config.outline import STRING, outline
 from monitor.config.values import label
 

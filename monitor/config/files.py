@@ -2,7 +2,9 @@
 
 import codecs
 import os
+import re
 import stat
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,10 +56,22 @@ def _unmarked_encoding(data: bytes) -> str:
     if b"\0" in data:
         return "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     try:
-        data.decode()
+        text = data.decode()
     except UnicodeDecodeError:
         return "gb18030" if _is_chinese(data) else "cp1252"
-    return "utf-8"
+    return "gb18030" if _is_jumble(text) and _is_chinese(data) else "utf-8"
+
+
+def _is_jumble(text: str) -> bool:
+    """A few GBK words, such as 通知, are valid UTF-8 by chance: stray accents, or two alphabets in one word."""
+    if text.isascii() or max(text) >= "\u0800":
+        return False
+    for before, word in re.findall(r"([A-Za-z]?)([^\x00-\x7f]+)", text):
+        kinds = [unicodedata.category(c) for c in word]
+        scripts = {unicodedata.name(c).split()[0] for c in word if c.isalpha() and c >= "\u0370"}
+        if len(scripts) > 1 or "Cn" in kinds or (kinds[0] == "Mn" and not before):
+            return True
+    return False
 
 
 def _is_chinese(data: bytes) -> bool:

@@ -1,7 +1,7 @@
 """From what the user typed to a site."""
 
-from monitor.config.addresses import name_for
 from monitor.config.faults import Invalid, nearest, shown
+from monitor.config.naming import name_for
 from monitor.config.settings import Config, Site
 from monitor.config.sites import SiteMaker
 from monitor.errors import ConfigError
@@ -25,6 +25,15 @@ def configured_site(config: Config, name_or_url: str) -> Site:
     raise _unknown(config, name_or_url)
 
 
+def site_at(config: Config, url: str) -> Site | None:
+    """The configured site with this URL, or else with one that differs only in scheme, "www." or a last slash."""
+    wanted = site_for_url(config, url)
+    # A site outside the file must not take the name, and so the stored state, of one that is in it.
+    return next((site for site in config.sites if site.url == wanted.url), None) or next(
+        (site for site in config.sites if wanted.name in (site.name, name_for(site.url))), None
+    )
+
+
 def site_for_url(config: Config, url: str) -> Site:
     """What the config would make of a site that gave only this URL."""
     try:
@@ -44,11 +53,7 @@ def _configured(config: Config, typed: str) -> Site | None:
     if not _is_url(typed):
         alike = [site for site in config.sites if site.name.casefold() == typed.casefold()]
         return alike[0] if len(alike) == 1 else None
-    wanted = site_for_url(config, typed)
-    # A site outside the file must not take the name, and so the stored state, of one that is in it.
-    return next((site for site in config.sites if site.url == wanted.url), None) or next(
-        (site for site in config.sites if wanted.name in (site.name, name_for(site.url))), None
-    )
+    return site_at(config, typed)
 
 
 def _unknown(config: Config, name: str) -> ConfigError:

@@ -1,4 +1,4 @@
-"""Where each statement of a valid TOML text is. tomllib keeps no positions, and tomlkit takes ten times as long."""
+"""Where each statement of a valid TOML text is. tomllib keeps no positions, and tomlkit is slow on a large file."""
 
 import re
 import tomllib

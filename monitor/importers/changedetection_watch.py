@@ -124,11 +124,10 @@ def _carry_request(watch: Fields, installation: Installation, entry: Entry) -> N
     backend = installation.application.get("fetch_backend") if backend == "system" else backend
     entry.set("render", backend not in (None, "html_requests"))
     if (proxy := watch.get("proxy") or installation.requests.get("proxy")) and proxy != "no-proxy":
-        # The web interface's proxies are keyed "ui-", their position, and their name.
-        extras = enumerate(installation.requests.get("extra_proxies") or ())
-        known = {f"ui-{n}{extra.get('proxy_name')}": extra.get("proxy_url") for n, extra in extras}
-        entry.set("proxy", known.get(proxy))
-        if not known.get(proxy):
+        extras = installation.requests.get("extra_proxies") or ()
+        address = next((e.get("proxy_url") for e in extras if proxy == f"ui-0{e.get('proxy_name')}"), None)
+        entry.set("proxy", address)
+        if not address:
             entry.hold("proxy", "its address is not in the backup")
 
 

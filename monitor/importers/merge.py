@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from monitor.config.addresses import name_for, split_login, web_url
-from monitor.config.edit import Draft, unused_name
+from monitor.config.addresses import split_login, web_url
+from monitor.config.edit import Draft
 from monitor.config.faults import Invalid
+from monitor.config.naming import name_for, one_line, unused_name
 from monitor.config.settings import Site
 from monitor.config.site_keys import site_keys
 from monitor.config.sites import SiteMaker
@@ -53,7 +54,7 @@ class _Merger:
         self._taken: dict[tuple[object, ...], str] = {}
 
     def take(self, entry: Entry) -> Outcome:
-        title = _tidy(entry.keys.pop("name", ""))
+        title = one_line(str(entry.keys.pop("name", "")))[:100].strip()
         try:
             if entry.refusal or "url" not in entry.keys:
                 raise Invalid(entry.refusal or "it has no web address")
@@ -70,7 +71,7 @@ class _Merger:
         self._names.add(name)
         self._taken[identity] = name
         if login:
-            keys["auth"] = {"user": literal(login[0]), "password": self._secret(name, "password", login[1])}
+            keys["auth"] = self._draft.auth_for(name, *login)
         if "proxy" in keys:
             keys["proxy"] = self._draft.secret("proxy", keys["proxy"])
         if "request" in keys:
@@ -103,7 +104,7 @@ class _Merger:
                 return False
             return True
 
-        keys = {}
+        keys: dict[str, Any] = {}
         for key, value in list(entry.keys.items()):
             if isinstance(value, list) and value:
                 if kept := [part for part in value if accepted(key, part)]:
@@ -151,7 +152,3 @@ def _fits_toml(body: Any) -> bool:
 
 def _request_of(site: Site) -> tuple[str, str]:
     return name_for(site.url), json.dumps([site.request.json, site.request.form], sort_keys=True)
-
-
-def _tidy(title: object) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in str(title)).split())[:100].strip()

@@ -23,6 +23,17 @@ _REASONS = {
 }
 
 
+class _Loader(yaml.SafeLoader):
+    """Also reads the Python tags that urlwatch itself writes, as plain data."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:python/unicode", _Loader.construct_yaml_str)
+_Loader.add_constructor(
+    "tag:yaml.org,2002:python/object/apply:builtins.frozenset",
+    lambda loader, node: [entry for entries in loader.construct_sequence(node, deep=True) for entry in entries],
+)
+
+
 def read_jobs(source: str, path: Path) -> Export:
     jobs = [job for document in _documents(source, path) for job in as_list(document)]
     if any(isinstance(job, dict) and job.keys() & {"job_defaults", "report"} for job in jobs):
@@ -42,8 +53,8 @@ def read_jobs(source: str, path: Path) -> Export:
 
 def _documents(source: str, path: Path) -> list[Any]:
     try:
-        documents = list(yaml.safe_load_all(source))
-    except (yaml.YAMLError, ValueError, RecursionError) as error:  # its own message would quote the line
+        documents = list(yaml.load_all(source, _Loader))
+    except (yaml.YAMLError, *MALFORMED) as error:  # its own message would quote the line
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
         raise ConfigError(f"{place}: this is not plain YAML. Check its indents, quotes and any !! tag.") from None

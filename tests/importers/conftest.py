@@ -1,0 +1,3 @@
+from tests.support.configs import home
+
+__all__ = ["home"]
