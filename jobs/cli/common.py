@@ -32,7 +32,7 @@ def plain(text: object) -> str:
 
 
 def say(text: object = "") -> None:
-    print(plain(text), flush=True)
+    print(f"{plain(text)}\n", end="", flush=True)  # in one write, since threads share the stream
 
 
 def warn(text: object) -> None:
