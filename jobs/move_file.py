@@ -1,4 +1,4 @@
-"""The file of `monitor fingerprints export`: JSON lines, gzipped if its name ends in .gz. docs/archive.md describes it."""
+"""The file of `monitor fingerprints export`: JSON lines, gzipped under a .gz name. docs/archive.md describes it."""
 
 import gzip
 import os

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from jobs.cli.common import ConfigOption, JsonOption, plain, print_json, say, warn
-from jobs.cli.days import day_option, day_from
+from jobs.cli.days import day_from, day_option
 from monitor.config.load import load_config
 from monitor.config.lookup import find_site
 from monitor.config.settings import Config

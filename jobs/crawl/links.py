@@ -1,17 +1,18 @@
 """Stores what a page links to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
 from jobs.crawl.context import Crawl
+from jobs.crawl.learning import moved_rows
 from jobs.crawl.reading import Reading
-from jobs.walker import rows_of
 from monitor.decide.crawl import leads
 from monitor.decide.crawl.leads import Lead, Referrer
 from monitor.decide.crawl.scope import is_asset, is_file
 from monitor.decide.crawl.state import Role, Standing
-from monitor.decide.crawl.traps import LITTLE_PATIENCE, is_title
+from monitor.decide.crawl.traps import LITTLE_PATIENCE
 from monitor.decide.keys import is_route
 from monitor.decide.rows import Row
 from monitor.model import PageState, Verdict
@@ -57,14 +58,13 @@ class Harvest:
 def harvest(crawl: Crawl, referrer: Referrer, reading: Reading) -> Harvest:
     if reading.nofollow:
         return Harvest()
-    offered = _offered(crawl, referrer, reading)
+    offered, rules = _offered(crawl, referrer, reading), crawl.check.key_rules
     known = _places(crawl, offered)
-    moved: dict[str, Row] = {}
-    if reading.listing.ordered and any(lead.item and key not in known for key, lead in offered.items()):
-        items = [lead.item for lead in offered.values() if lead.item]
-        moved = {row.key: row for row in rows_of(crawl.check, items) if row.moved}
-        offered = _offered(crawl, referrer, reading)  # the rows may have taught new key rules
-        known = _places(crawl, offered)
+    moved = moved_rows(crawl, referrer, reading.listing, known.keys())
+    if crawl.check.key_rules != rules:
+        return harvest(
+            crawl, replace(referrer, page=replace(referrer.page, key=crawl.keyer()(referrer.page.url))), reading
+        )
 
     result = Harvest(links_to_itself=referrer.page.key in offered)
     following_id, _, following = next((known[k] for k, x in offered.items() if x.is_next and k in known), (0, 0, None))
@@ -75,7 +75,7 @@ def harvest(crawl: Crawl, referrer: Referrer, reading: Reading) -> Harvest:
         if key in known and not _could_improve(known[key]):
             continue
         page, standing = leads.discovered(lead, key, referrer, now)
-        held = leads.obstacle(page, standing, scope, crawl.site.limits)
+        held = leads.obstacle(page, standing, scope, crawl.site.limits) or leads.attachment(page, referrer)
         if key in known:
             if not held and _is_better(standing, known[key]):
                 result.improved.append((replace(page, id=known[key][0]), standing))
@@ -97,14 +97,13 @@ def _offered(crawl: Crawl, referrer: Referrer, reading: Reading) -> dict[str, Le
     """By key, each once."""
     scope, key_of = crawl.scope, crawl.keyer()
     listing = reading.listing
-    if referrer.is_copy or not any(is_title(item.title) for item in listing.items):
+    if referrer.copy_of or not any(map(leads.is_telling, listing.items)):
         listing = replace(listing, next_url=None)  # a pager that turns up nothing has run away
     offered: dict[str, Lead] = {}
     for lead in leads.leads_of(reading.links, listing, is_index=referrer.is_index):
         in_reach = scope.is_on_site(lead.url) or (lead.is_part and referrer.standing.role is Role.SITEMAP)
         needs_script = is_route(lead.url.partition("#")[2]) and not crawl.site.render and not lead.item
-        is_attachment = not referrer.is_index and is_file(lead.url)
-        if in_reach and not (needs_script or is_attachment or is_asset(lead.url)):
+        if in_reach and not (needs_script or is_asset(lead.url)):
             offered.setdefault(key_of(lead.url), lead)
     return offered
 
@@ -131,7 +130,7 @@ def _is_better(standing: Standing, place: Place) -> bool:
     )
 
 
-def _unless_moved(page: StoredPage, standing: Standing, moved: dict[str, Row]) -> tuple[StoredPage, Standing]:
+def _unless_moved(page: StoredPage, standing: Standing, moved: Mapping[str, Row]) -> tuple[StoredPage, Standing]:
     row = moved.get(page.key)
     if row is None or row.known is None:
         return page, standing

@@ -12,12 +12,14 @@ from monitor.errors import ExtractError
 from monitor.model import Article, Listing, Request, Response, Validators
 from monitor.read.article import read_article
 from monitor.read.document import Document, open_document
+from monitor.read.emptiness import says_it_is_empty
 from monitor.read.links import Link, read_links
 from monitor.read.listing import read_listing
 from monitor.read.trouble import find_trouble
 from monitor.state import StoredPage
 
 log = logging.getLogger(__name__)
+_SHORT_TEXT = 300
 _LASTING = frozenset({"login", "shell", "binary"})
 
 
@@ -30,6 +32,7 @@ class Reading:
     links: tuple[Link, ...]
     noindex: bool
     nofollow: bool
+    says_empty: bool = False
 
 
 def fetch(crawl: Crawl, page: StoredPage, standing: Standing, *, is_entry: bool) -> Response:
@@ -80,4 +83,6 @@ def _reading(response: Response, document: Document) -> Reading:
         return Reading(response, hash_of(response), None, listing, (), "noindex" in wishes, "nofollow" in wishes)
     links = read_links(document)
     noindex, nofollow = links.noindex or "noindex" in wishes, links.nofollow or "nofollow" in wishes
-    return Reading(response, hash_of(response), read_article(document), listing, links.links, noindex, nofollow)
+    article = read_article(document)
+    says_empty = len(article.text) < _SHORT_TEXT and says_it_is_empty(document)
+    return Reading(response, hash_of(response), article, listing, links.links, noindex, nofollow, says_empty)

@@ -97,11 +97,13 @@ def _landed_on(crawl: Crawl, page: StoredPage, response: Response) -> int | None
 def _digest(crawl: Crawl, page: StoredPage, standing: Standing, content: Reading) -> None:
     article, listing = content.article, content.listing
     is_first_read = page.verdict is None or page.fetched_at is None
-    kind = kind_of(page, standing, article, listing) if article and page.depth else Kind.INDEX
+    kind = Kind.INDEX
+    if article and page.depth:
+        kind = kind_of(page, standing, article, listing, says_empty=content.says_empty)
     titles = [item.title for item in listing.items if kind is not Kind.ARTICLE]
     value = simhash.simhash("\n".join([*sorted(titles), article.text if article else ""]))
     near = judging.near_twin(crawl, page.id, value) if article and page.depth else None
-    found = harvest(crawl, Referrer(page, standing, kind is not Kind.ARTICLE, near is not None), content)
+    found = harvest(crawl, Referrer(page, standing, kind is not Kind.ARTICLE, near), content)
 
     read = with_article(page, article or Article(), content.response.validators, crawl.check.runtime.now())
     after = replace(

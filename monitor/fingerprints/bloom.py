@@ -105,7 +105,7 @@ class BloomFingerprints(Fingerprints):
             return
         for shape, bloom in saved.items():
             if shape in self._filters:
-                bloom |= self._filters[shape]
+                bloom.update(self._filters[shape])
             self._filters[shape] = bloom
             self._counts[shape] = max(self._counts.get(shape, 0), round(min(bloom.approx_items, 2 * shape.capacity)))
 

@@ -55,7 +55,7 @@ def reconsider(connection: Connection, site_id: int) -> None:
 def leaves(connection: Connection, site_id: int) -> Iterator[tuple[int, str]]:
     """Ids and keys of the articles that were read, the longest ago first."""
     rows = connection.execute(
-        select(pages.c["id", "key"])
+        select(pages.c.id, pages.c.key)
         .join_from(standings, pages)
         .where(standings.c.site_id == site_id, standings.c.role == Role.LEAF.value)
         .where(standings.c.read_at.is_not(None), pages.c.retry_at.is_(None))

@@ -5,10 +5,10 @@ from dataclasses import fields
 from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from monitor.decide.crawl.state import Role, Standing
-from monitor.state import StoredPage
+from monitor.state import KnownLink, StoredPage
 from monitor.store import pages
 from monitor.store.database import upsert_into
 from monitor.store.tables.archive import standings
@@ -21,7 +21,7 @@ _OF_PAGE = standings.c.page_id == bindparam("page")
 _GET = select(*_COLUMNS).where(_OF_PAGE)
 _UPDATE = standings.update().where(_OF_PAGE)
 _BY_KEY = (
-    select(*_COLUMNS, page_table.c["id", "key", "depth"])
+    select(*_COLUMNS, page_table.c.id, page_table.c.key, page_table.c.depth)
     .select_from(page_table.outerjoin(standings))
     .where(page_table.c.site_id == bindparam("site"), page_table.c.key.in_(bindparam("keys", expanding=True)))
 )
@@ -33,7 +33,7 @@ _LATEST_DOUBTFUL = (
     .limit(bindparam("most"))
 )
 _MARKED = (
-    select(standings.c["page_id", "simhash"])
+    select(standings.c.page_id, standings.c.simhash)
     .join_from(marks, standings, marks.c.page_id == standings.c.page_id)
     .where(marks.c.site_id == bindparam("site"), marks.c.mark.in_(bindparam("marks", expanding=True)))
     .limit(50)
@@ -71,6 +71,13 @@ def places(connection: Connection, site_id: int, keys: Collection[str]) -> dict[
     return found
 
 
+def found_on(connection: Connection, page: StoredPage, limit: int) -> list[KnownLink]:
+    """The links that the crawl first met on the page, newest first."""
+    children = select(page_table.c.key).where(page_table.c.site_id == page.site_id, page_table.c.referrer_id == page.id)
+    keys = connection.execute(children.order_by(page_table.c.id.desc()).limit(limit)).scalars().all()
+    return sorted(pages.known_links(connection, page.site_id, keys).values(), key=lambda link: -link.id)
+
+
 def latest_were_barren(connection: Connection, site_id: int, round_number: int, standing: Standing) -> list[bool]:
     asked = {"site": site_id, "round": round_number, "family": standing.family, "most": standing.patience}
     return list(connection.execute(_LATEST_DOUBTFUL, asked).scalars())
@@ -96,5 +103,5 @@ def _row(standing: Standing) -> dict[str, Any]:
     return {name: getattr(standing, name) for name in _FIELDS} | {"role": standing.role.value}
 
 
-def _standing(row: Row[Any]) -> Standing:
+def _standing(row: Sequence[Any]) -> Standing:
     return Standing(Role(row[0]), *row[1 : len(_FIELDS)])

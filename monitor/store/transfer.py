@@ -42,7 +42,7 @@ class PageRecord:
 def records_of(connection: Connection, site_id: int) -> Iterator[PageRecord]:
     """Oldest first."""
     marks: dict[int, list[str]] = defaultdict(list)
-    of_site = select(watching.marks.c["page_id", "mark"]).where(watching.marks.c.site_id == site_id)
+    of_site = select(watching.marks.c.page_id, watching.marks.c.mark).where(watching.marks.c.site_id == site_id)
     for page_id, mark in connection.execute(of_site):
         marks[page_id].append(mark)
     last, table = 0, watching.pages

@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from itertools import count
 
 import pytest
 
@@ -78,7 +79,7 @@ def test_an_article_is_not_taken_for_an_index_because_of_the_links_around_it(cam
 
 
 def test_aliases_old_pages_and_filtered_pages_are_silent(campus, crawler):
-    crawler.configure('watch = "site"\nexclude = ["%s"]' % title(109))
+    crawler.configure(f'watch = "site"\nexclude = ["{title(109)}"]')
     crawler.check()
     old, _, new = campus.publish(days_ago=90), campus.publish(), campus.publish()
     campus.pages["/print/101"] = campus.post(101)
@@ -90,6 +91,28 @@ def test_aliases_old_pages_and_filtered_pages_are_silent(campus, crawler):
     assert crawler.check() == [new]
     found = [crawler.page(campus.url + path).verdict for path in (old, "/print/101", "/print/110", "/go/102")]
     assert found == [Verdict.OLD, Verdict.ALIAS, Verdict.ALIAS, Verdict.ALIAS]
+
+
+def test_a_token_in_every_link_is_learned(campus, crawler):
+    serial = count()
+    campus.pages["/news/"] = lambda _: campus.list_page(1).replace('.html"', f'.html?visit=x{next(serial)}y"')
+    crawler.check()
+    campus.asked()
+    new = campus.publish()
+    assert [path.partition("?")[0] for path in crawler.check()] == [new]
+    assert (len(campus.asked("/post/")), crawler.check()) == (1, [])
+
+
+def test_namesakes_in_another_list_are_not_aliases(campus, crawler):
+    def department(seen):
+        unit, topic = seen.query["unit"], seen.query.get("topic")
+        rows = "".join(f'<li><a href="/d?unit={unit}&topic={n}">{title(n)}</a></li>' for n in range(4))
+        return campus.frame(unit, f"<h1>{title(int(topic))}</h1>{prose(seen.target)}" if topic else f"<ul>{rows}</ul>")
+
+    campus.pages["/d"], campus.menu["/d?unit=law"] = department, "Law"
+    crawler.check()
+    campus.menu["/d?unit=art"] = "Art"
+    assert crawler.check() == [f"/d?unit=art&topic={n}" for n in range(4)]
 
 
 def test_the_wishes_of_a_site_are_obeyed(campus, crawler):

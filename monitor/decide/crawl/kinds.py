@@ -26,7 +26,7 @@ class Kind(Enum):
     BLANK = "it says next to nothing"
 
 
-def kind_of(page: StoredPage, standing: Standing, article: Article, listing: Listing) -> Kind:
+def kind_of(page: StoredPage, standing: Standing, article: Article, listing: Listing, *, says_empty: bool) -> Kind:
     """Only the main text counts. Menus and side lists stand around every page, and so say nothing of this one."""
     text = letters(article.text)
     places = sorted({place for item in listing.items if (place := _place_of(item, text))})
@@ -44,14 +44,14 @@ def kind_of(page: StoredPage, standing: Standing, article: Article, listing: Lis
         return Kind.ARTICLE if has_body and is_dated and not shows_list and not standing.paged else Kind.INDEX
     if shows_list:
         return Kind.ARTICLE if has_body and (longest >= _ESSAY or is_dated or standing.listed) else Kind.INDEX
-    if article.link_share >= _MOSTLY_LINKS and not article.attachments and not (standing.listed and is_dated):
+    if article.link_share >= _MOSTLY_LINKS and not (is_dated and (standing.listed or article.attachments)):
         return Kind.INDEX
     dated_rows = sum(item.date_source is DateSource.LIST for item in listing.items)
     if dated_rows >= 2 and prose < _ESSAY and not is_dated and not standing.listed:
         return Kind.INDEX
     if prose >= _PARAGRAPH:
         return Kind.ARTICLE
-    if standing.patience or is_mechanical(page.listed_title):
+    if standing.patience or is_mechanical(page.listed_title) or (says_empty and not is_dated):
         return Kind.BLANK
     return Kind.ARTICLE if prose >= _SENTENCE or article.attachments or standing.listed or is_dated else Kind.BLANK
 

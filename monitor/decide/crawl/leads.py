@@ -6,7 +6,7 @@ from datetime import datetime
 
 from monitor.config.settings import Limits
 from monitor.decide.crawl import traps
-from monitor.decide.crawl.scope import Scope
+from monitor.decide.crawl.scope import Scope, is_file
 from monitor.decide.crawl.state import Role, Standing
 from monitor.model import DateSource, Item, Listing, PageState, Verdict
 from monitor.read.links import Link
@@ -29,7 +29,7 @@ class Referrer:
     page: StoredPage
     standing: Standing
     is_index: bool
-    is_copy: bool  # nearly the same as a page read before
+    copy_of: int | None  # an earlier page that it is nearly the same as
 
 
 def leads_of(links: Iterable[Link], listing: Listing, *, is_index: bool) -> list[Lead]:
@@ -45,12 +45,24 @@ def leads_of(links: Iterable[Link], listing: Listing, *, is_index: bool) -> list
     return [lead for lead in leads if lead.url not in unfollowed]
 
 
+def is_telling(item: Item) -> bool:
+    """Whether a row reads like a notice, and not like a calendar's cell or a filter."""
+    return traps.is_title(item.title) or (item.date_source is DateSource.LIST and not traps.is_mechanical(item.title))
+
+
+def _family(key: str, patience: int, referrer: Referrer) -> str:
+    """A trap that leads on under other names is still the one trap."""
+    if patience and referrer.standing.patience:
+        return referrer.standing.family
+    return f"copies of {referrer.copy_of}" if patience and referrer.copy_of else traps.family_of(key)
+
+
 def patience_for(lead: Lead, key: str, referrer: Referrer) -> int:
     """0 for a link that is followed whatever became of its like."""
-    is_row = lead.item is not None and traps.is_title(lead.label)
+    is_row = lead.item is not None and is_telling(lead.item)
     if referrer.standing.role is Role.SITEMAP or lead.is_part:
         return 0
-    if referrer.is_copy and not (is_row and referrer.standing.vouches):
+    if referrer.copy_of and not (is_row and referrer.standing.vouches):
         return traps.LITTLE_PATIENCE
     if is_row or lead.is_next:
         return 0
@@ -85,8 +97,7 @@ def discovered(lead: Lead, key: str, referrer: Referrer, now: datetime) -> tuple
         depth=parent.depth + (not is_sitemap),
     )
     patience = patience_for(lead, key, referrer)
-    # A trap that leads on under other names is still the one trap.
-    family = standing.family if patience and standing.patience else traps.family_of(key)
+    family = _family(key, patience, referrer)
     paged = lead.is_next or (referrer.is_index and item is None and traps.is_mechanical(lead.label))
     return page, Standing(Role.SITEMAP if is_sitemap else Role.UNREAD, quiet, item is not None, paged, family, patience)
 
@@ -102,6 +113,13 @@ def obstacle(page: StoredPage, standing: Standing, scope: Scope, limits: Limits)
     if page.depth > limits.crawl_depth and standing.read_at is None:
         role = Role.TRAP if standing.patience == traps.LITTLE_PATIENCE else Role.TOO_DEEP
         return role, f"it is more than {limits.crawl_depth} links from a root (limits.crawl_depth)"
+    return None
+
+
+def attachment(page: StoredPage, referrer: Referrer) -> tuple[Role, str] | None:
+    """The files that an article comes with are part of it. One that it gains later is news in itself."""
+    if is_file(page.url) and not referrer.is_index and not referrer.standing.vouches:
+        return Role.LEAF, f"it is an attachment of {referrer.page.url}"
     return None
 
 

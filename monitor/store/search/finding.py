@@ -43,7 +43,9 @@ def search(
         past_the_end = offset and index.find(connection, parsed, filters, 1, 0)
         parsed, ids = loose, [] if past_the_end else index.find(connection, loose, filters, limit, offset)
     found = {page.id: page for page in pages.where(connection, watching.pages.c.id.in_(ids))}
-    sites = select(watching.sites.c["id", "name"]).where(watching.sites.c.id.in_({p.site_id for p in found.values()}))
+    sites = select(watching.sites.c.id, watching.sites.c.name).where(
+        watching.sites.c.id.in_({p.site_id for p in found.values()})
+    )
     names = {row.id: row.name for row in connection.execute(sites)}
     marker = Highlighter(parsed)
     return [
