@@ -7,4 +7,6 @@ from monitor.read.lists.survey import Survey
 
 def read_html_list(document: Document, remembered: tuple[str, ...] = ()) -> Listing:
     """`remembered` is the `selectors` of the last check."""
-    return Survey(document, remembered).listing()
+    spec = document.options.items
+    survey = Survey(document, remembered, without_menus=not (spec and (spec.css or spec.xpath)))
+    return (survey if survey.is_conclusive else Survey(document, remembered)).listing()

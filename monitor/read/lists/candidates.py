@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from monitor.read.lists.lazy import lazy
+from monitor.read.lists.links import shape_of
 from monitor.read.lists.outline import Box, Outline, kinds_in
-from monitor.read.lists.row_dates import Stamp, stamps_of
+from monitor.read.lists.row_dates import stamps_of
 from monitor.read.lists.rows import ROW_TAGS, Pattern, Row, RowReader
+from monitor.read.lists.stamps import Stamp
 from monitor.read.lists.text import INLINE, word_count
 from monitor.read.lists.zones import Zone, Zones, has_side_heading
 
@@ -83,6 +85,7 @@ class Finder:
     def __init__(self, outline: Outline) -> None:
         self.reader = RowReader(outline)
         self._zones = Zones(outline)
+        self._links = outline.links
         self._top = outline.root
 
     def within(self, box: Box) -> "Finder":
@@ -113,6 +116,17 @@ class Finder:
         )
         found = (self.candidate([row]) for row in rows if self._zones.of(row) < Zone.SIDE)
         return [candidate for candidate in found if candidate.sample]
+
+    def lead_story(self, main: Candidate) -> Candidate | None:
+        """An item in markup of its own, just above a list of its kind."""
+        start = main.span[0]
+        for link in reversed(self._links[max(self._top.start, start - 4) : start]):
+            if shape_of(link.target or "") == main.pattern.shape:
+                around = (box for box in [link, *link.ancestors()] if box.end <= start and box.end - box.start <= 6)
+                row = [link, *around][-1]
+                lead = self.candidate([row])
+                return lead if lead.sample else None
+        return None
 
     def _runs(self, *, into_single_links: bool) -> Iterator[list[Box]]:
         """Walks down the page, keeping together the elements that are reached by the same tags and classes."""

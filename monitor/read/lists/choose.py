@@ -59,10 +59,15 @@ def rank(finder: Finder, pagers: Sequence[Box], remembered: Mapping[str, Collect
     found = {one.remembered for one in rated}
     rated += [rate(finder.candidate(list(boxes))) for name, boxes in remembered.items() if name not in found and boxes]
     if not any(one.is_convincing and one.is_list for one in rated):
-        # Of a lone link's wrappers, the row is the one made for rows, or else the innermost.
-        lone = sorted(reversed(finder.lone()), key=lambda candidate: candidate.boxes[0].tag not in ROW_TAGS)
-        rated += map(rate, lone)
+        rated += map(rate, sorted(finder.lone(), key=_wrapping))
+    elif lead := finder.lead_story(max(rated, key=lambda one: one.score).candidate):
+        rated.append(rate(lead))
     return sorted(rated, key=lambda one: -one.score)
+
+
+def _wrapping(lone: Candidate) -> tuple[bool, int]:
+    """Of a lone link's wrappers that score alike, the row is the one made for rows, or else the innermost."""
+    return lone.boxes[0].tag not in ROW_TAGS, -len(lone.boxes[0].ancestors())
 
 
 def _leads_to(candidate: Candidate, pager: Box) -> bool:
@@ -97,12 +102,10 @@ def _is_peer(rated: Rated, main: Rated) -> bool:
         return False
     same_pages = other.pattern.shape == first.pattern.shape
     gap = main.quality - rated.quality
-    if main.paged:
-        # A paged list stands alone, but for the pinned or featured rows just above it.
+    if main.paged or len(other.sample) == 1:
+        # A paged list stands alone, but for a lead story or the pinned rows just above it.
         just_above = 0 <= first.span[0] - other.span[1] <= 3 and _near(other.containers[-1], first.containers[0])
-        return just_above and same_pages and gap <= _PEER_GAP
-    if len(other.sample) == 1:
-        return False
+        return just_above and same_pages and (gap <= _PEER_GAP or (rated.is_convincing and len(other.sample) <= 5))
     # Cards with teasers and bare dated lines may stand side by side on a portal.
     dated_alike = other.dated >= 0.7 and other.title_words >= 4 and other.size >= first.size / 3 and gap <= 2.5
     return rated.quality >= 2 and (gap <= _PEER_GAP or dated_alike)

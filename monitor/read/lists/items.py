@@ -10,7 +10,7 @@ from urllib.parse import quote
 from monitor.model import ROW_FRAGMENT, DateSource, Item, Published
 from monitor.read.dates import date_in_url, find_dates, settle_dates
 from monitor.read.document import Document
-from monitor.read.lists.links import arguments_of, is_handler, names_an_index, page_of
+from monitor.read.lists.links import arguments_of, is_handler, names_an_index, names_one_page, page_of
 from monitor.read.lists.row_dates import publish_dates, stamps_of
 from monitor.read.lists.rows import Row
 from monitor.read.lists.text import fields_of, text_of, word_count
@@ -79,12 +79,13 @@ def _strays(rows: Sequence[Row], dates: Sequence[Published | None]) -> set[Row]:
     mostly_dated = sum(map(bool, dates)) >= 0.6 * len(rows)
     strays = set()
     for row, published in zip(rows, dates, strict=True):
-        short = word_count(row.title.text) < 3.5
-        if is_handler(row.link.target) and not is_handler(usual):
+        target, short = row.link.target, word_count(row.title.text) < 3.5
+        if is_handler(target) and not is_handler(usual):
             strays.add(row)
         elif row.link.shape != usual and not published and (short or NO_TITLE.fullmatch(row.title.text)):
             odd_one = count >= 0.8 * len(rows) and not row.link.headed and not _DIGIT.search(row.link.shape)
-            if mostly_dated or row.title.is_cut or odd_one or names_an_index(row.link.target):
+            untitled = not row.title.text or NO_TITLE.fullmatch(row.title.text)
+            if untitled or names_an_index(target) or ((mostly_dated or odd_one) and not names_one_page(target)):
                 strays.add(row)
     return strays
 

@@ -14,6 +14,8 @@ _STATE = re.compile(
     re.IGNORECASE,
 )
 _DIGITS = re.compile(r"\d+")
+_LEAST_MENU = 10
+_MENU_ENTRY_WIDTH = 22
 
 
 class Box:
@@ -52,15 +54,22 @@ class Box:
 
 
 class Outline:
-    def __init__(self, tree: LexborHTMLParser) -> None:
-        self.tree = tree
+    """Menus often hold most of a page's links, so it is much quicker to make one `without_menus`."""
+
+    def __init__(self, tree: LexborHTMLParser, *, without_menus: bool = False) -> None:
         self.links: list[Box] = []
         self.boxes: dict[int, Box] = {}  # by the node's mem_id
         top = tree.body or tree.root
         assert top is not None  # the parser always makes one
         self.root = self.boxes[top.mem_id] = Box(top, 0, [])
-        for node in top.css(LINK_QUERY):
-            if (target := target_of(node.attributes)) and node.mem_id not in self.boxes:
+        nodes = top.css(LINK_QUERY)
+        menus = _menus_in(top) if without_menus and len(nodes) >= 2 * _LEAST_MENU else {}
+        self.is_whole = not menus
+        at = 0
+        while at < len(nodes):
+            node = nodes[at]
+            at += menus.get(key := node.mem_id, 1)
+            if key not in menus and key not in self.boxes and (target := target_of(node.attributes)):
                 self._add(node, target)
 
     def _add(self, node: LexborNode, target: str) -> None:
@@ -83,6 +92,18 @@ class Outline:
         return self.links[box.start : min(box.end, box.start + most)]
 
 
+def _menus_in(top: LexborNode) -> dict[int, int]:
+    """Long runs of bare, short, undated links: how many each has, by the mem_id of its first."""
+    menus: dict[int, int] = {}
+    for node in top.css(f"ul:has(> li:nth-child({_LEAST_MENU // 2})):not(ul ul)"):
+        text = node.text(strip=True)
+        if len(_DIGITS.findall(text[:400])) <= 3 and len(links := node.css(LINK_QUERY)) >= _LEAST_MENU:
+            width = len(text) + 1.5 * (len(text.encode(errors="replace")) - len(text))  # an ideograph says more
+            if width <= _MENU_ENTRY_WIDTH * len(links):
+                menus[links[0].mem_id] = len(links)
+    return menus
+
+
 def lasting_classes(attribute: str) -> list[str]:
     return [name for name in attribute.split() if not _STATE.search(name)]
 
@@ -91,3 +112,11 @@ def lasting_classes(attribute: str) -> list[str]:
 def kinds_in(attribute: str) -> tuple[str, ...]:
     """A class attribute without what differs between like elements: states and serial numbers."""
     return tuple(_DIGITS.sub("", name) for name in lasting_classes(attribute))
+
+
+def column_of(cell: LexborNode) -> int:
+    column, before = 0, cell.prev
+    while before and column < 40:
+        column += before.is_element_node
+        before = before.prev
+    return column

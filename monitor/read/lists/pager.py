@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from selectolax.lexbor import LexborNode
 
@@ -22,9 +21,10 @@ _JUMP_ARROWS = frozenset({">>", "»", "≫", "＞＞", "››", ">|"})
 _NUMBER = re.compile(r"(?:page |seite |第)? ?(\d{1,5}) ?[页頁]?", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(
     r"[?&](?:\w*page\w*|p|pn|pg|start|offset|from|skip|before|after|cursor|updated-max)=|(?:page|seite|pagina)[/_-]?\d"
-    r"|(?:index|list|default)[_-]?\d|[_/-]\d{1,3}(?:\.\w+|/)?$",
+    r"|(?<![a-z=])(?:index|list|default)[_-]?\d|[_/-]\d{1,3}(?:\.\w+|/)?$",
     re.IGNORECASE,
 )
+_STATED_PAGE = re.compile(r"[?&/]page[=/](\d{1,5})(?!\d)", re.IGNORECASE)
 _PAGER_NAME = re.compile(r"pag(?:er|in|ing|e|es)|fenye", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"calendar|slide|swiper|carousel|month|disabled", re.IGNORECASE)
 _MARKED = "a:is([rel~=next i], [class*=next i], [id*=next i], [title], [aria-label]), [class*=next i] > a, a > img[alt]"
@@ -76,7 +76,11 @@ class Pager:
         return next_url, self._last(step) or built_last
 
     def _url(self, box: Box) -> str | None:
-        return None if is_handler(box.target or "") else self._other_page(box.target or "")
+        target = box.target or ""
+        # An address in a handler may be the same for every page, with the number in another argument.
+        by_script = target != (box.node.attrs.get("href") or "").strip()
+        usable = not is_handler(target) and (not by_script or _PAGE_NUMBER.search(target[-200:]))
+        return self._other_page(target) if usable else None
 
     def _other_page(self, href: str) -> str | None:
         url, here = self._document.link(href), self._document.url
@@ -157,8 +161,11 @@ class Pager:
         unlinked = [n for n in shown if n not in numbers and (n + 1 in numbers or n - 1 in numbers)]
         if unlinked:
             return unlinked[0]
-        if len(numbers) < 2 or not _alike(box.target or "" for box in numbers.values()):
+        targets = [box.target or "" for box in numbers.values()]
+        if not (_alike(targets) if len(targets) > 1 else low == 2 and _STATED_PAGE.search(targets[0])):
             return None
+        if stated := _STATED_PAGE.search(self._document.url):
+            return int(stated[1])
         gap = next((n + 1 for n in numbers if n + 1 not in numbers and n + 2 in numbers), None)
         return 1 if low == 2 else gap or (1 if low == 1 and 2 in numbers else None)
 
@@ -214,4 +221,4 @@ def _shown_numbers(holder: LexborNode) -> Sequence[int]:
 def _alike(targets: Iterable[str]) -> bool:
     """Whether the addresses differ only in their numbers, but for the first page's."""
     forms = [re.sub(r"\d+", "0", target) for target in targets]
-    return len(set(forms[1:])) == 1 and bool(commonprefix(forms[1:]))
+    return len(set(forms[1:])) == 1

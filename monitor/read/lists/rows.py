@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from monitor.read.lists.lazy import lazy
 from monitor.read.lists.links import is_handler, names_an_index, page_of, shape_of
-from monitor.read.lists.outline import Box, Outline
+from monitor.read.lists.outline import Box, Outline, column_of
+from monitor.read.lists.stamps import Stamp, stamps_in
 from monitor.read.lists.text import HEADINGS, STYLING, Piece, pieces_of, tidy, word_count
 from monitor.read.lists.titles import Title, is_title_class, title_of
 from monitor.read.lists.words import NO_TITLE
@@ -59,6 +61,10 @@ class Row:
         twins = [link for link in self.links if link is not self.link and page_of(link.target) == page]
         twins.sort(key=lambda link: -link.worth)
         return title_of([link.box.node for link in (self.link, *twins)], self.node)
+
+    @lazy
+    def stamps(self) -> list[Stamp]:
+        return stamps_in(self.pieces, self.title.keys)
 
 
 class RowReader:
@@ -136,20 +142,9 @@ def _link(box: Box, row: Box) -> Link:
         elif step.tag not in STYLING:
             path.append(step.tag)
         step = step.parent
-    headed = headed or any(child.tag in HEADINGS for child in _first_elements(box.node))
+    if text and not headed:
+        headed = any(inner.tag in HEADINGS for inner in islice(box.node.traverse(), 30))
     worth = 2.0 if NO_TITLE.fullmatch(text) else 1.5 + min(word_count(text), 8) + 6 * (headed and bool(text))
     if names_an_index(target) or is_handler(target):
         worth /= 4
     return Link(box, target, text, tuple(path), classes[:1], shape_of(target), headed, worth)
-
-
-def _first_elements(node: LexborNode) -> list[LexborNode]:
-    return [element for element, _ in zip(node.traverse(), range(30), strict=False)]
-
-
-def column_of(cell: LexborNode) -> int:
-    column, before = 0, cell.prev
-    while before and column < 40:
-        column += before.is_element_node
-        before = before.prev
-    return column

@@ -57,13 +57,13 @@ def _levels(nodes: Sequence[LexborNode]) -> list[list[LexborNode]]:
     return levels
 
 
-def _step(nodes: list[LexborNode]) -> str:
+def _step(nodes: list[LexborNode], *, by_id: bool = True) -> str:
     tag = nodes[0].tag or ""
     if len({node.tag for node in nodes}) > 1 or not _NAME.fullmatch(tag):
         return "*"
     if tag == "body":
         return tag
-    if len(nodes) == 1 and _lasts(name := nodes[0].id or ""):
+    if by_id and len(nodes) == 1 and _lasts(name := nodes[0].id or ""):
         return f"{tag}#{name}"
     shared = [name for name in lasting_classes(nodes[0].attrs.get("class") or "") if _lasts(name)]
     for node in nodes[1:]:
@@ -88,5 +88,7 @@ def _has_twin(node: LexborNode) -> bool:
     return node.parent is not None and sum(sibling.tag == node.tag for sibling in node.parent.iter()) > 1
 
 
-def row_step(tag: str) -> str:
-    return tag if _NAME.fullmatch(tag) else "*"
+def row_step(rows: Sequence[LexborNode]) -> str:
+    """The tag alone, so that a new row matches whatever its class; but a lone row must be told from its neighbours."""
+    step = _step([rows[0]], by_id=False)
+    return step if len(rows) == 1 and _has_twin(rows[0]) else step.partition(".")[0]

@@ -87,7 +87,7 @@ def _in_prose(row: Row) -> bool:
 
 def sections(candidate: Candidate) -> float:
     """Rows that each hold several items are the sections around the real rows."""
-    return -5 * _share(holds_several(row) for row in candidate.sample)
+    return -min(6, 10 * _share(holds_several(row) for row in candidate.sample) ** 1.2)
 
 
 def holds_several(row: Row) -> bool:

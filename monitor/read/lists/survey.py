@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from monitor.model import Item, Listing
 from monitor.read.builders import builder_requests, expanded
 from monitor.read.document import Document
+from monitor.read.emptiness import says_it_is_empty
 from monitor.read.lists.candidates import Finder
 from monitor.read.lists.choose import Rated, choose, rank
 from monitor.read.lists.follow import frames_of, redirect_of
 from monitor.read.lists.items import items_of, once_each
 from monitor.read.lists.lazy import lazy
-from monitor.read.lists.links import is_handler
+from monitor.read.lists.links import LINK_QUERY, is_handler
 from monitor.read.lists.manual import selected, selected_rows
 from monitor.read.lists.outline import Outline
 from monitor.read.lists.pager import Pager
 from monitor.read.lists.rows import Row
 from monitor.read.lists.selectors import matches, row_step, selector_for
 from monitor.read.lists.tables import DATA_ROW, best_table, unlinked_items
-from monitor.read.lists.words import EMPTY_LIST
 from monitor.read.lists.zones import Zone
 
 
@@ -31,11 +31,19 @@ class Alternative:
 
 
 class Survey:
-    def __init__(self, document: Document, remembered: tuple[str, ...] = ()) -> None:
+    def __init__(self, document: Document, remembered: tuple[str, ...] = (), *, without_menus: bool = False) -> None:
         self._document = expanded(document)
         self._remembered = remembered
-        self._outline = Outline(self._document.tree)
+        self._outline = Outline(self._document.tree, without_menus=without_menus)
         self._pager = Pager(self._document, self._outline)
+
+    @property
+    def is_conclusive(self) -> bool:
+        """False if what was left out as a menu might be the list after all."""
+        if self._outline.is_whole:
+            return True
+        found = {rated.remembered for rated in self._chosen}
+        return any(rated.is_convincing for rated in self._chosen) and found.issuperset(self._remembered)
 
     def listing(self) -> Listing:
         spec = self._document.options.items
@@ -74,20 +82,19 @@ class Survey:
     @lazy
     def _chosen(self) -> list[Rated]:
         chosen = choose(self._ranked)
-        if chosen and not chosen[0].is_convincing and not chosen[0].remembered and self._is_empty(chosen[0]):
-            return []
-        return chosen
+        return [] if chosen and not chosen[0].remembered and self._is_empty(chosen[0]) else chosen
 
     def _is_empty(self, stand_in: Rated) -> bool:
         """Whether the real list is there but has no rows, so that a lesser one must not take its place."""
+        candidate = stand_in.candidate
+        if stand_in.is_convincing and candidate.dated and (stand_in.paged or candidate.zone is Zone.MAIN):
+            return False
         containers = (selector.rpartition(" > ")[0] for selector in self._remembered)
         tree = self._document.tree
-        if any(not node.css_first("a[href]") for selector in containers for node in matches(tree, selector)[:1]):
+        if any(not node.css_first(LINK_QUERY) for selector in containers for node in matches(tree, selector)[:1]):
             return True
-        if stand_in.candidate.zone < Zone.SIDE and stand_in.candidate.dated:
-            return False
-        lines = (node.text(deep=False, strip=True) for node in tree.css("p, div, li, td, span, h2, h3"))
-        return any(len(line) < 80 and EMPTY_LIST.search(line) for line in lines if line)
+        slight = candidate.zone >= Zone.SIDE or (len(candidate.sample) == 1 and not stand_in.is_convincing)
+        return slight and says_it_is_empty(self._document)
 
     def _chosen_lists(self) -> tuple[Listing, list[Row]]:
         chosen = sorted(self._chosen, key=lambda rated: rated.candidate.span)
@@ -109,7 +116,9 @@ class Survey:
             matched = {node.mem_id for node in matches(tree, rated.remembered)}
             if all(box.node.mem_id in matched for box in candidate.boxes):
                 return rated.remembered
-        return selector_for(tree, [box.node for box in candidate.containers], row_step(candidate.boxes[0].tag))
+        return selector_for(
+            tree, [box.node for box in candidate.containers], row_step([box.node for box in candidate.boxes])
+        )
 
     def _doubt(self) -> str | None:
         if not self._chosen:

@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborNode
 from monitor.model import DateSource, Item
 from monitor.read.document import Document
 from monitor.read.lists.items import language_of, row_url
-from monitor.read.lists.row_dates import publish_dates, stamps_in
+from monitor.read.lists.row_dates import publish_dates
 from monitor.read.lists.selectors import selector_for
+from monitor.read.lists.stamps import stamps_in
 from monitor.read.lists.text import fields_of, pieces_of, text_of, word_count
 from monitor.read.lists.words import CHANGING_COLUMN, NO_TITLE, STATUS, TITLE_COLUMN
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -20,24 +21,25 @@ _WORD = re.compile(r"[^\W\d_\u0e00-\u0eff\u3040-\ud7af][^\s\u3000-\ud7af/|]*")
 @dataclass(slots=True)
 class Piece:
     raw: str
+    text: str  # tidied
     key: int  # the text node's mem_id
     holder: LexborNode
     new_line: bool  # a block or a line break began since the piece before
-
-    @property
-    def text(self) -> str:
-        return tidy(self.raw)
 
 
 def tidy(text: str) -> str:
     return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
 
 
-def word_count(text: str) -> float:
-    """Comparable between scripts, with or without spaces. Numbers do not count."""
-    text = text[:200]
+@lru_cache(maxsize=256)
+def _words_in(text: str) -> float:
     words = len(_WORD.findall(text))
     return words if text.isascii() else words + len(_IDEOGRAPH.findall(text)) / 2 + len(_SYLLABLE.findall(text)) / 3.5
+
+
+def word_count(text: str) -> float:
+    """Comparable between scripts, with or without spaces. Numbers do not count."""
+    return _words_in(text[:200])
 
 
 def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
@@ -52,8 +54,8 @@ def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
             new_line = True
         elif (tag := node.tag) == "-text":
             raw = node.text_content or ""
-            if raw.strip():
-                pieces.append(Piece(raw, node.mem_id, node.parent or node, new_line))
+            if text := tidy(raw):
+                pieces.append(Piece(raw, text, node.mem_id, node.parent or node, new_line))
                 new_line = False
             elif pieces:
                 pieces[-1].raw += " "
@@ -66,6 +68,8 @@ def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
 
 
 def text_of(pieces: Sequence[Piece]) -> str:
+    if len(pieces) == 1:
+        return pieces[0].text
     return tidy("".join(" " + piece.raw if piece.new_line else piece.raw for piece in pieces))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -30,7 +31,8 @@ class Title:
     in_link: bool = True
 
 
-def is_title_class(classes: Sequence[str]) -> bool:
+@lru_cache(maxsize=512)
+def is_title_class(classes: tuple[str, ...]) -> bool:
     return any(_TITLE_CLASS.search(name) for name in classes)
 
 
@@ -69,10 +71,9 @@ def _title_pieces(pieces: list[Piece], within: LexborNode) -> list[Piece]:
         pieces = [piece for piece, mark in zip(pieces, marks, strict=True) if mark == best]
     fields = fields_of(pieces)
     fields = [field for field in fields if not _is_aside(field)] or fields
-    if best or within.parent is None or within.parent.tag in HEADINGS:
-        # All of one heading is the title, however it is styled.
-        if _one_phrase(fields, within):
-            return [piece for field in fields for piece in field]
+    # All of one heading is the title, however it is styled.
+    if (best or (within.parent or within).tag in HEADINGS) and _one_phrase(fields, within):
+        return [piece for field in fields for piece in field]
     sizes = [word_count(text_of(field)) for field in fields]
     enough = min(3.0, max(sizes))
     return next(field for field, size in zip(fields, sizes, strict=True) if size >= enough)
@@ -164,5 +165,5 @@ def _whole(hint: str, stem: str, cut: bool) -> str | None:
         places = (hint.find(beginning) for beginning in beginnings if len(beginning) >= min(4, len(stem)))
         return next((hint[at:] for at in places if at >= 0 and len(hint) - at > len(stem) / 2), None)
     # Pages in Chinese and Japanese often cut at a fixed width with no sign of it.
-    silently_cut = len(stem) >= 10 and not stem.isascii() and hint[len(stem) : len(stem) + 1].strip()
-    return hint if hint == stem or (hint.startswith(stem) and (silently_cut or len(stem) >= 40)) else None
+    mid_word = len(stem) >= (30 if stem.isascii() else 10) and hint[len(stem) : len(stem) + 1].strip()
+    return hint if hint == stem or (mid_word and hint.startswith(stem)) else None

@@ -4,7 +4,8 @@ import re
 
 
 def _any(phrases: str) -> str:
-    return "(?:" + "|".join(phrase.strip() for phrase in re.split(r"[,\n]", phrases) if phrase.strip()) + ")"
+    """Patterns, one after another with ", " or a line break between."""
+    return "(?:" + "|".join(phrase.strip() for phrase in re.split(r", |\n", phrases) if phrase.strip()) + ")"
 
 
 def _compile(pattern: str) -> re.Pattern[str]:
@@ -23,7 +24,8 @@ NO_TITLE = _compile(
         (?:leia|ler|saiba|ver) mais, leggi (?:tutto|di più), continua a leggere, lees (?:meer|verder), läs mer
         (?:czytaj )?więcej, подробнее, читать(?: \w+)?, далее, скачать, devamı(?:nı oku)?, selengkapnya
         (?:[点點][击擊])?(?:查看|[阅閱][读讀]|了解|[浏瀏][览覽])?(?:更多|[详詳][情细細]|全文|原文)(?:内容|信息)?
-        (?:[点點][击擊]|附件|立即)?(?:查看|下[载載]|[进進]入), 附件, 続きを(?:読む|見る), 詳[細し]く?(?:は|を)?(?:こちら|見る)?
+        (?:[点點][击擊]|附件|立即)?(?:查看|下[载載]|[进進]入), 附件, 続きを(?:読む|見る)
+        詳[細し]く?(?:は|を)?(?:こちら|見る)?
         もっと(?:見る|読む), こちら, 一覧, 더 ?보기, 자세히(?: 보기)?
     """)
     + r"\W*"
@@ -44,20 +46,12 @@ SIDE_HEADING = _compile(
     """)
 )
 
-EMPTY_LIST = _compile(
-    _any(r"""
-        \bno (?:\w+ )?(?:results|items|posts|entries|records|notices|news|vacancies|jobs|openings|positions)\b
-        nothing (?:found|here|to show), keine (?:einträge|ergebnisse|beiträge), aucun (?:résultat|article)
-        no hay (?:resultados|entradas), [暂暫][无無](?:相关)?(?:数据|信息|内容|记录|公告|通知|文章|資料), [没沒]有(?:找到|相关)
-        查無資料, (?:お知らせ|記事|情報)[はが]ありません, 게시물이 없습니다
-    """)
-)
-
 # What a date is, by its label, its column's heading or its class.
 PUBLISHED = _compile(
     _any(r"""
         publi, pub.?(?:date|time), posted, post.?date, created, issued, released?, entry.?date, veröffentlich
-        опубликов, [发發][布佈表稿], 公告(?:日期|[时時][间間]), 公[开開布]日, 掲載, 投稿, 등록, 작성, 게시
+        опубликов, [发發][布佈表稿](?![者人单單机部]), 公告(?:日期|[时時][间間]), 公[开開布]日, 掲載
+        投稿, 등록, 작성, 게시
     """)
 )
 UPDATED = _compile(_any("updat, modifi, edited, last.?(?:post|repl|activ), aktualisiert, 更新, 修改, 最[后後], 成文"))
@@ -65,7 +59,8 @@ NOT_PUBLISHED = _compile(
     _any(r"""
         deadline, clos(?:es|ing|e.?date), \bdue\b, expir, \buntil\b, \bends?\b, end.?date, apply by, \bstarts?\b
         start.?date, event.?date, opening date, effective, frist, date limite, clôture, plazo, fecha límite, scadenza
-        prazo, 截[止至], [开開][标標始], [结結]束, 有效期, 到期, [报報]名, (?:活[动動]|[讲講]座|[会會][议議]|[举舉][办辦行]|考[试試])[时時日]
+        prazo, 截[止至], [开開][标標始], [结結]束, 有效期, 到期, [报報]名
+        (?:活[动動]|[讲講]座|[会會][议議]|[举舉][办辦行]|考[试試])[时時日]
         [实實]施日, 施行, 生效, [废廢]止, 締め?切, 期限, 開催日, 마감
     """)
 )
@@ -73,7 +68,8 @@ NOT_PUBLISHED = _compile(
 NEXT_PAGE = _compile(
     _any(r"""
         (?:go to )?(?:the )?next(?: (?:page|results|posts|entries|\d+)\b.*)?, (?:load|show) more(?: \w+)?
-        [下后後]一?[页頁], 次の?(?:へ|ページへ?|\d+件へ?)?, 다음(?: ?페이지)?, (?:zur )?nächsten?(?: seite)?, weiter, vor(?:wärts)?
+        [下后後]一?[页頁], 次の?(?:へ|ページへ?|\d+件へ?)?, 다음(?: ?페이지)?
+        (?:zur )?nächsten?(?: seite)?, weiter, vor(?:wärts)?
         (?:page )?suivante?s?, (?:p[aá]gina )?(?:siguiente|seguinte|successiv[aoi]), pr[oó]xim[ao](?: página)?, avanti
         volgende(?: pagina)?, nästa(?: sida)?, næste, neste, seuraava, następn[ay](?: strona)?, další, következő
         следующая(?: страница)?, след, далее, впер[её]д, дальше, наступна, sonraki(?: sayfa)?, επόμενη, berikutnya
@@ -91,7 +87,8 @@ OLDER_PAGE = _compile(
 )
 LAST_PAGE = _compile(
     _any(r"""
-        (?:go to )?(?:the )?last(?: page\b.*)?, [尾末][页頁], 最[后後末]一?[页頁], 最後の?(?:へ|ページへ?)?, 마지막, 맨끝
+        (?:go to )?(?:the )?last(?: page\b.*)?, [尾末][页頁], 最[后後末]一?[页頁]
+        最後の?(?:へ|ページへ?)?, 마지막, 맨끝
         letzte(?: seite)?, ende, derni[eè]re?(?: page)?, [uú]ltim[ao](?: p[aá]gina)?, laatste, последняя, ostatnia
     """)
 )
@@ -103,7 +100,8 @@ TITLE_COLUMN = _compile(
 CHANGING_COLUMN = _compile(
     _any(r"""
         status, \bstate\b, \bstage\b, views?\b, \bhits\b, clicks, downloads, replies, comments, remaining, \bleft\b
-        updated, modified, ^#$, action, statut, estado, 序[号號], [状狀][态態況况], 状態, [点點][击擊閱], [浏瀏][览覽], [阅閱][读讀]
+        updated, modified, ^#$, action, statut, estado, 序[号號], [状狀][态態況况], 状態
+        [点點][击擊閱], [浏瀏][览覽], [阅閱][读讀]
         次[数數], 人[数气], 剩[余餘], [进進]度, 操作, 更新, 조회, 상태
     """)
 )

@@ -103,4 +103,7 @@ def heading_before(node: LexborNode, levels: int = 4) -> LexborNode | None:
 
 def has_side_heading(first_row: Box) -> bool:
     heading = heading_before(first_row.node)
-    return heading is not None and heading.tag != "h1" and bool(SIDE_HEADING.search(tidy(heading.text(separator=" "))))
+    if heading is None or heading.tag == "h1" or not SIDE_HEADING.search(tidy(heading.text(separator=" "))):
+        return False
+    # A bar of filters, such as "Latest | Popular | All", heads the main list.
+    return not heading.is_element_node or len(heading.css("a")) <= 2
