@@ -43,7 +43,8 @@ SEEDS = {
     "pages": [
         f"<meta charset=gbk><title>通知-网站</title><base href=/a/><ul>{ROWS}</ul><a href=?p=2>下一页</a>",
         '<script type="application/ld+json">{"@type":"Article","headline":"A","datePublished":"2026-03-05"}</script>'
-        "<h1>A<br>B</h1><p>发布时间：2026-03-05<div class=share hidden>x</div><table><tr><td>1.<td><a href=a.pdf>b</table>",
+        "<h1>A<br>B</h1><p>发布时间：2026-03-05<div class=share hidden>x</div>"
+        "<table><tr><td>1.<td><a href=a.pdf>b</table>",
     ],
 }
 

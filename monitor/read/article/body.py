@@ -9,6 +9,8 @@ _SHORT_LINE = 40
 _LINKS_THAT_HALVE = 200  # text counts for half once links of this weight lie between it and the headline
 _BEFORE_HEADLINE = 0.15
 _NEARLY_ALL = 0.9
+_FOOTER_LINES = 5
+_LONGEST_IMPRINT = 300
 
 
 def main_block(layout: Layout, headline: int | None) -> Block | None:
@@ -56,12 +58,14 @@ def furniture(layout: Layout, headline: int | None) -> list[Block]:
 def _values(lines: list[Line], aside: list[bool], headline: int | None) -> list[float]:
     """What each line adds to a block's claim."""
     values, links_passed = [], 0
+    has_imprint = any(words.IMPRINT.search(line.text) for line in lines[-_FOOTER_LINES:])
     for number, line in enumerate(lines):
-        if aside[number] or line.is_link:
+        is_footer = has_imprint and number >= len(lines) - _FOOTER_LINES and links_passed > _LINKS_THAT_HALVE
+        if aside[number] or line.is_link or (is_footer and line.weight < _LONGEST_IMPRINT):
             value = -0.5 * min(line.weight, _LINKS_THAT_HALVE)
         elif number == headline or is_about_the_article(line.text):
             value = -1.0
-        elif words.IMPRINT.search(line.text) and line.weight < 400:
+        elif words.IMPRINT.search(line.text) and line.weight < _LONGEST_IMPRINT:
             value = -line.weight
         else:
             is_fragment = line.weight < _SHORT_LINE and not words.SENTENCE_END.search(line.text)
@@ -77,7 +81,8 @@ def _values(lines: list[Line], aside: list[bool], headline: int | None) -> list[
 
 def is_about_the_article(text: str) -> bool:
     """A byline, a counter or a row of tools."""
-    return len(text) < 120 and "。" not in text and bool(words.BYLINE.search(text) or words.COUNTER.search(text))
+    is_sentence = "。" in text or (text.endswith(".") and not text.endswith(".m."))
+    return len(text) < 120 and not is_sentence and bool(words.BYLINE.search(text) or words.COUNTER.search(text))
 
 
 def _has_twin(block: Block, layout: Layout) -> bool:

@@ -70,7 +70,7 @@ def summary_of(text: str) -> str:
 
 def _paragraphs(soup: "Tag") -> list[_Paragraph]:
     """A line for each block, and for each row of a table of data, with " | " between its cells."""
-    from bs4 import NavigableString, Tag
+    from bs4.element import NavigableString, Tag
 
     paragraphs: list[_Paragraph] = []
     texts: list[str] = []

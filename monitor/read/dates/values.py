@@ -51,8 +51,8 @@ def date_in_url(url: str) -> date | None:
         year, month, day = (int(number) for number in match.groups() if number)
         if Reading(year, month, day).exists:
             return date(year, month, day)
-    if match := _YEAR_LAST_IN_URL.search(path):
-        first, second, year = map(int, match.groups())
+    if year_last := _YEAR_LAST_IN_URL.search(path):
+        first, second, year = map(int, year_last.groups())
         days = {date(year, a, b) for a, b in ((first, second), (second, first)) if Reading(year, a, b).exists}
         return days.pop() if len(days) == 1 else None
     return None

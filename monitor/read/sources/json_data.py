@@ -83,7 +83,8 @@ def said_in(data: Any) -> str:
 
 def _values(text: str) -> Any:
     """One value, or the list of them where each line holds an object."""
-    values, position = [], 0
+    values: list[Any] = []
+    position = 0
     while not values or text.startswith("{", position):
         value, end = _DECODER.raw_decode(text, position)
         values.append(value)

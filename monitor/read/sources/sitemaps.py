@@ -22,7 +22,7 @@ def read_sitemap(document: Document) -> Listing:
 
 
 def _entry(row: Element, document: Document) -> Entry:
-    news = next((child for child in row if child.tag.rpartition(":")[2] == "news"), [])
+    news = (field for child in row if child.tag.rpartition(":")[2] == "news" for field in child)
     said = {field.tag.rpartition(":")[2]: field.text or "" for field in news}
     url = link_to(document, text_of(row, "loc"))
     return Entry(url, said.get("title", ""), said.get("publication_date"), text_of(row, "lastmod"))
