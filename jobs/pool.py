@@ -6,11 +6,14 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from jobs.heap import share_one_heap
+
 Work = Callable[[], None]
 
 _PER_HOST = 2
 _NARROWEST = 2
 _TICK = 0.02  # seconds between looks at a backlog; work that lasts this long on an idle processor is waiting
+_LATE = 0.001  # a wake-up that takes longer than this had to wait
 _STUCK = 1.0  # work that lasts this long no longer takes up one of the pool's places
 
 
@@ -29,7 +32,8 @@ class _Task:
     work: Work
     patience: float
     began: float
-    overdue: bool = False
+    overdue: bool = False  # it no longer takes up one of its host's places
+    stuck: bool = False  # nor one of the pool's
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +44,14 @@ class Load:
     finished: int
 
 
-def next_width(width: int, ages: list[float], cpu_share: float) -> int:
-    """How many tasks should run at once, given how long those that do have lasted and how busy the process is."""
+def next_width(width: int, ages: list[float], cpu_share: float, crowding: float) -> int:
+    """How many tasks should run at once, given how long those that do have lasted and how busy the process is.
+
+    On a shared machine a process can be as busy as it may be with a small `cpu_share`. That shows in `crowding`, the
+    share of recent wake-ups that had to wait for the interpreter or a processor.
+    """
     waiting = sum(age >= _TICK for age in ages)
-    if cpu_share > 0.85 or waiting * 2 < len(ages):
+    if cpu_share > 0.85 or (cpu_share > 0.15 and crowding > 0.6) or waiting * 2 < len(ages):
         return max(_NARROWEST, width - 1 - width // 16)
     if cpu_share < 0.6:
         return max(width, len(ages) + max(2, len(ages) // 2))
@@ -52,6 +60,7 @@ def next_width(width: int, ages: list[float], cpu_share: float) -> int:
 
 class HostPool:
     def __init__(self, limit: int, *, idle_seconds: float = 20) -> None:
+        share_one_heap()
         self._limit = limit
         self._most_per_host = max(_PER_HOST + 1, limit // 8)
         self._idle_seconds = idle_seconds
@@ -129,6 +138,7 @@ class HostPool:
         self._running.remove(task)
         host.running -= 1
         host.overdue -= task.overdue
+        self._stuck -= task.stuck
         self._line_up(host)
         if not host.running and not host.queue:
             del self._hosts[host.name]
@@ -170,22 +180,26 @@ class HostPool:
                         self._idle = [entry for entry in self._idle if entry[0] is not wake]
 
     def _supervise(self) -> None:
+        cpu_share = crowding = 0.0
         with self._lock:
             while not self._closed:
                 self._supervising = self._queued > 0
                 if not self._supervising:
                     self._backlog.wait()
                     continue
-                began, used = time.monotonic(), time.process_time()
-                self._backlog.wait(_TICK if self._line else 5 * _TICK)
+                began, used, pause = time.monotonic(), time.process_time(), _TICK if self._line else 5 * _TICK
+                self._backlog.wait(pause)
                 now = time.monotonic()
-                self._adjust(now, (time.process_time() - used) / (now - began))
+                cpu_share += ((time.process_time() - used) / (now - began) - cpu_share) / 2
+                crowding += ((now - began > pause + _LATE) - crowding) / 4
+                self._adjust(now, cpu_share, crowding)
 
-    def _adjust(self, now: float, cpu_share: float) -> None:
+    def _adjust(self, now: float, cpu_share: float, crowding: float) -> None:
         ages = []
         for task in self._running:
             age = now - task.began
-            if age < _STUCK:
+            task.stuck = age >= _STUCK
+            if not task.stuck:
                 ages.append(age)
             if age > task.patience and not task.overdue:
                 task.overdue = True
@@ -193,5 +207,5 @@ class HostPool:
                 self._line_up(task.host)
         self._stuck = len(self._running) - len(ages)
         if self._line:
-            self._width = min(self._limit, next_width(self._width, ages, cpu_share))
+            self._width = min(self._limit, next_width(self._width, ages, cpu_share, crowding))
         self._dispatch()

@@ -15,6 +15,7 @@ from jobs.daemon.pulse import ClockWatch, Progress
 from jobs.daemon.systemd import ServiceManager
 from jobs.daemon.timetable import Timetable
 from jobs.health import review_outage
+from jobs.heap import return_free_memory
 from jobs.heartbeat import send_heartbeat
 from jobs.runtime import Runtime
 from jobs.summary import summarize_if_due
@@ -152,6 +153,7 @@ class Daemon:
         return f"Watching {count} site{'' if count == 1 else 's'}"
 
     def _sweep(self) -> None:
+        return_free_memory()
         summarize_if_due(self.runtime)
         sweep_if_due(self.runtime)
 

@@ -37,8 +37,9 @@ def test_a_backup_taken_during_a_write_restores_what_was_committed(any_home, tmp
     with Runtime(config) as runtime, runtime.database.write() as connection:
         outbox.mark_sent(connection, tuple(outbox.owed(connection, "hook", 9)), runtime.now())
         taken = any_home.run("backup", tmp_path)
+    assert taken.returncode == 0, taken.stderr
     (copy,) = tmp_path.glob("monitor-*")
-    assert (taken.returncode, copy.stat().st_mode & 0o777) == (0, 0o600)
+    assert copy.stat().st_mode & 0o777 == 0o600
     any_home.publish("first")
     (later,) = check(config)
 

@@ -103,13 +103,15 @@ def test_close_drops_only_what_has_not_begun(gate):
 
 
 @pytest.mark.parametrize(
-    ("ages", "cpu_share", "width"),
+    ("ages", "cpu_share", "crowding", "width"),
     [
-        ([0.2] * 10, 0.1, 15),  # waiting on the network
-        ([0.2] * 10, 0.95, 9),  # waiting for the processor
-        ([0.002] * 10, 0.3, 9),  # quick replies
-        ([0.2] * 10, 0.7, 10),
+        ([0.2] * 10, 0.3, 0.2, 15),  # waiting on the network
+        ([0.2] * 10, 0.02, 0.9, 15),  # the same, on a busy machine
+        ([0.2] * 10, 0.95, 0.2, 9),  # computing
+        ([0.2] * 10, 0.4, 0.9, 9),  # the same, on a busy machine
+        ([0.002] * 10, 0.3, 0.2, 9),  # quick replies
+        ([0.2] * 10, 0.7, 0.2, 10),
     ],
 )
-def test_width_follows_what_the_work_waits_for(ages, cpu_share, width):
-    assert next_width(10, ages, cpu_share) == width
+def test_width_follows_what_the_work_waits_for(ages, cpu_share, crowding, width):
+    assert next_width(10, ages, cpu_share, crowding) == width
