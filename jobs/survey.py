@@ -132,7 +132,7 @@ class Survey:
             return ()
         if suspects and check.state.baselined_at:
             again = rows_of(check, self._reader.listing(sheet.request).items)
-            found = {n for n in suspects if footing.is_rotating(groups[n], [r for r in again if r.item.group == n])}
+            found = {n for n in suspects if footing.is_rotating(groups[n], again)}
             if found:
                 check.learn(rotating=sorted(learned := learned | found))
         return learned if groups.keys() - learned else ()

@@ -34,6 +34,6 @@ def may_be_rotating(rows: Sequence[Row]) -> bool:
 
 
 def is_rotating(first: Sequence[Row], again: Sequence[Row]) -> bool:
-    """Two fetches in a row show mostly different rows."""
+    """A second fetch, in whichever of its lists, lacks most of the rows."""
     titles = {row.item.title for row in again}
     return bool(again) and 2 * sum(row.item.title in titles for row in first) < len(first)

@@ -1,0 +1,86 @@
+"""`monitor status`."""
+
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jobs.cli.common import ConfigOption, JsonOption, local_time, print_json, print_table, say
+from monitor.config.load import load_config
+from monitor.config.lookup import find_site
+
+if TYPE_CHECKING:
+    from monitor.store.channels import ChannelHealth
+    from monitor.store.overview import SiteOverview
+
+
+def status(
+    sites: Annotated[list[str] | None, typer.Argument(metavar="[SITE]...", help="Default: all.")] = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show each site's health, failing ones first, and what each channel is still owed."""
+    from monitor.store import channels
+    from monitor.store import sites as stored_sites
+    from monitor.store.database import Database
+    from monitor.store.overview import overview
+
+    settings, now = load_config(config, required=False, secrets=False), datetime.now(UTC)
+    stored, queues = [], []
+    if database := Database.look(settings.database, settings.data_dir):
+        with database, database.read() as connection:
+            stored, queues = stored_sites.load_all(connection), channels.health(connection, settings.channels)
+    # Without a config file, the sites are the URLs that `check` was given.
+    known = settings.sites if settings.path else [replace(settings.defaults, name=s.name, url=s.url) for s in stored]
+    wanted = {find_site(replace(settings, sites=tuple(known)), typed).name for typed in sites or ()}
+    shown = [each for each in overview(known, stored) if not wanted or each.site.name in wanted]
+    if as_json:
+        print_json({"sites": [each.as_json(now) for each in shown], "channels": [asdict(queue) for queue in queues]})
+        return
+    _print_sites(shown, now)
+    _print_channels(queues)
+    if shown and not stored:
+        say(f"\nNothing is stored in {settings.data_dir} yet. `monitor check` or `monitor run` starts watching.")
+
+
+def _print_sites(shown: list["SiteOverview"], now: datetime) -> None:
+    if not shown:
+        say("No site is watched. `monitor add URL` adds one.")
+        return
+    facts = [each.as_json(now) for each in shown]
+    print_table(
+        ("Site", "Health", "Items", "Last check", "Next check", "Last news"),
+        (
+            (
+                site["name"],
+                site["condition"],
+                site["items"] if site["watch"] != "content" and site["good_at"] else "",
+                local_time(site["checked_at"]),
+                "due" if site["next_check"] and site["next_check"] <= now else local_time(site["next_check"]),
+                local_time(site["last_new_at"]) if site["last_new_at"] else "",
+            )
+            for site in facts
+        ),
+    )
+    for site in facts:
+        if site["failures"]:
+            times = "once" if site["failures"] == 1 else f"{site['failures']} times"
+            say(f"\n{site['name']} has failed {times} since {local_time(site['failing_since'])}: {site['error']}")
+        if site["moved_to"]:
+            say(f"\n{site['name']} has moved for good to {site['moved_to']}. It is followed; you may update its `url`.")
+
+
+def _print_channels(queues: list["ChannelHealth"]) -> None:
+    if not queues:
+        return
+    say()
+    print_table(
+        ("Channel", "Owed", "Set aside", "Last sent"),
+        ((queue.name, queue.owed, queue.set_aside, local_time(queue.last_success)) for queue in queues),
+    )
+    for queue in queues:
+        if queue.last_error:
+            say(f"\n{queue.name} has failed since {local_time(queue.failing_since)}: {queue.last_error}")
+        if queue.set_aside:
+            say(f"\n{queue.name} refused {queue.set_aside} for good. `monitor resend` sends them again.")
