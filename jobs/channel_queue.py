@@ -14,6 +14,7 @@ from jobs.runtime import Runtime
 from monitor.config.settings import Channel
 from monitor.decide import delivery
 from monitor.decide.delivery import Batch, ChannelState, Owed
+from monitor.decide.routing import channels_for
 from monitor.errors import ConfigError, DeliveryError
 from monitor.notify.channels import open_sender, send
 from monitor.notify.sender import BrokenSender, Sender, UnreachableError
@@ -67,8 +68,12 @@ class ChannelQueue:
         result = Round()
         with self._runtime.database.read() as connection:
             self._state = channels.load(connection, self.channel.name)
-        while self._is_open(result) and (batches := self._due(result)) and self._send_all(batches, result):
-            pass
+        while self._is_open(result):
+            with self._runtime.database.read() as connection:
+                owed = outbox.owed(connection, self.channel.name, _PAGE)
+            batches = self._due(owed, result)
+            if not (batches and self._send_all(batches, result) and len(owed) == _PAGE):
+                break
         result.undelivered = result.set_aside + (self.count_due() if result.error else 0)
         return result
 
@@ -104,27 +109,16 @@ class ChannelQueue:
             result.error, result.again_at = self._state.error, until
         return until is None
 
-    def _due(self, result: Round) -> list[Batch]:
-        with self._runtime.database.read() as connection:
-            owed = outbox.owed(connection, self.channel.name, _PAGE)
+    def _due(self, owed: Sequence[Owed], result: Round) -> list[Batch]:
         if not self._sender.merges:
             return [(one,) for one in owed]
-        if frozen := delivery.frozen_batches(owed):
-            # Only these for now, so that all that comes during an outage is merged after it.
-            whole = frozen[:-1] if len(owed) == _PAGE and owed[-1].batch is not None else frozen
-            batches = [part for batch in whole for part in delivery.pack(batch, self._sender.fits)]
-            if any(batch[0].attempts < _SUSPECT_AFTER for batch in batches):
-                return batches
-        else:
-            batches = []
+        frozen = delivery.frozen_batches(owed)
+        if len(owed) == _PAGE and owed[-1].batch is not None:
+            frozen.pop()  # it may go on beyond what was read
         loose = [one for one in owed if one.batch is None]
         result.again_at = self._held_until(loose)
-        if loose and result.again_at is None:
-            fresh = list(delivery.pack(loose, self._sender.fits))
-            with self._runtime.database.write() as connection:
-                outbox.freeze(connection, fresh)
-            batches += fresh
-        return batches
+        groups = frozen if result.again_at else [*frozen, tuple(loose)]
+        return [batch for group in groups for batch in delivery.pack(group, self._sender.fits)]
 
     def _held_until(self, loose: Sequence[Owed]) -> datetime | None:
         if not loose:
@@ -136,7 +130,7 @@ class ChannelQueue:
 
     def _send_all(self, batches: Sequence[Batch], result: Round) -> bool:
         """Says whether all of them are now off the queue."""
-        waiting, cleared, probing = deque(batches), True, False
+        waiting, cleared = deque(batches), True
         while waiting:
             if not self._await_turn(result):
                 return False
@@ -145,20 +139,17 @@ class ChannelQueue:
             if error is None:
                 result.sent += len(batch)
             elif error.permanent and len(batch) > 1:
-                waiting.extendleft((one,) for one in reversed(batch))
+                waiting.extendleft((replace(one, batch=one.id),) for one in reversed(batch))
             elif error.permanent:
                 result.error, result.set_aside = str(error), result.set_aside + 1
             else:
-                result.error, cleared = str(error), False
+                result.error = str(error)
                 result.again_at = delivery.paused_until(self._state, self._runtime.now(), back_off=True)
                 answered = not isinstance(error, UnreachableError) and not error.retry_after
-                if probing or not (waiting and answered and batch[0].attempts >= _SUSPECT_AFTER):
+                if not (cleared and answered and batch[0].attempts >= _SUSPECT_AFTER):
                     return False
-                # The receiver may choke on this message alone, which must not hold back the others.
-                least_tried = min(waiting, key=lambda other: other[0].attempts)
-                waiting.remove(least_tried)
-                waiting.appendleft(least_tried)
-            probing = error is not None and not error.permanent
+                # The receiver may choke on this message alone, so the others get a chance, the least tried first.
+                waiting, cleared = deque(sorted(waiting, key=lambda other: other[0].attempts)), False
         return cleared
 
     def _await_turn(self, result: Round) -> bool:
@@ -173,8 +164,13 @@ class ChannelQueue:
         return not self._stop.wait(seconds)
 
     def _try(self, batch: Batch) -> DeliveryError | None:
+        if self._sender.merges and batch[0].batch is None:
+            # Not sooner, so that what waits behind a failing message is still merged with what comes later.
+            with self._runtime.database.write() as connection:
+                outbox.freeze(connection, [batch])
         error = send(self._sender, [one.event for one in batch], self._runtime.now())
-        now, before = self._runtime.now(), delivery.after_try(self._state, self._sender.rates, self._runtime.now())
+        now = self._runtime.now()
+        before = delivery.after_try(self._state, self._sender.rates, now)
         self._state = delivery.after_failure(before, error, now) if error else delivery.after_success(before, now)
         self._runtime.count("deliveries_failed" if error else "deliveries_sent", len(batch))
         self._backs_off = not self._eager
@@ -192,13 +188,11 @@ class ChannelQueue:
             outbox.freeze(connection, [(one,) for one in batch])
         else:
             outbox.set_aside(connection, batch, str(error), now)
-        if report := delivery.failure_report(self._state, now):
-            from monitor.decide.routing import channels_for
-
+        report = delivery.failure_report(self._state, now)
+        if report:
             others = [name for name in channels_for(report, None, self._runtime.config) if name != self.channel.name]
             outbox.record(connection, report, others)
-            self._state = replace(self._state, reported=True)
-        channels.save(connection, self._state)
+        channels.save(connection, replace(self._state, reported=True) if report else self._state)
 
     def _log(self, before: ChannelState, error: DeliveryError | None) -> None:
         if self._eager:  # the command reports for itself

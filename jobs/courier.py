@@ -8,10 +8,11 @@ from contextlib import closing, suppress
 from datetime import datetime
 
 from jobs.channel_queue import ChannelQueue
-from jobs.deliver import channel_named, claim_of
+from jobs.deliver import claim_of
 from jobs.runtime import Runtime
 from monitor.config.settings import Channel
 from monitor.errors import StorageError
+from monitor.notify.channels import channel_named
 from monitor.store import outbox
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,8 @@ log = logging.getLogger(__name__)
 _POLL = 1.0  # seconds between looks for what other processes have recorded
 _GAP = 0.05  # between two looks, however many checks find something
 _AFTER_FAULT = 2.0
-_IDLE = 30.0  # after which a channel's connection is let go
+_CLAIM_RETRY = 0.25
+_IDLE = 20.0  # after which a channel's connection is let go, and its quiet hours are looked at again
 _STOP_WAIT = 3.0
 
 
@@ -28,6 +30,7 @@ class Courier:
         self._runtime, self._echo = runtime, echo
         self._stopped = threading.Event()
         self._lanes: dict[str, _Lane] = {}
+        self._marks: dict[str, tuple[int, int]] = {}
         self._thread = threading.Thread(target=self._run, name="courier", daemon=True)
 
     def start(self) -> None:
@@ -64,12 +67,14 @@ class Courier:
                 lane.retire()
         with self._runtime.database.read() as connection:
             owed = outbox.creditors(connection)
-        for name in owed:
+        for name, mark in owed.items():
             if name in self._lanes:
-                self._lanes[name].wake()
+                if mark != self._marks.get(name):
+                    self._lanes[name].wake()
             elif channel := channel_named(config, name):
                 self._lanes[name] = _Lane(self._runtime, channel, self._echo)
                 self._lanes[name].start()
+        self._marks = owed
 
 
 class _Lane(threading.Thread):
@@ -92,12 +97,13 @@ class _Lane(threading.Thread):
             queue.forgive()
             while not self._retired.is_set():
                 self._woken.clear()
-                again_at = None
+                pause = _CLAIM_RETRY
                 with faults, self._runtime.database.claim(claim_of(self.channel.name)) as won:
-                    again_at = queue.work().again_at if won else None
+                    if won:
+                        pause = self._seconds_until(queue.work().again_at)
                 if faults.ongoing:
                     self._retired.wait(_AFTER_FAULT)
-                elif not self._woken.wait(self._seconds_until(again_at)):
+                elif not self._woken.wait(pause):
                     queue.close()
             with suppress(StorageError):
                 queue.catch_up()

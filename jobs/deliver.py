@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from jobs.channel_queue import ChannelQueue, Round
 from jobs.runtime import Runtime
-from monitor.config.settings import CONSOLE, Channel, Config
+from monitor.notify.channels import channel_named
 from monitor.store import channels, outbox
 
 _CLAIM_POLL = 0.05
@@ -20,12 +20,6 @@ class DeliveryReport:
     sent: int = 0
     undelivered: int = 0
     errors: Mapping[str, str] = field(default_factory=dict)  # by channel
-
-
-def channel_named(config: Config, name: str) -> Channel | None:
-    if name == CONSOLE:
-        return Channel(CONSOLE, "", timezone=config.timezone)
-    return config.channels.get(name)
 
 
 def claim_of(name: str) -> str:

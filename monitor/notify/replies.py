@@ -46,7 +46,11 @@ class Reply:
     ) -> DeliveryError:
         """`said`, `permanent` and `wait` are for a service that tells more in its body than in its status."""
         words = str(said or ("" if self.text.startswith("<") else self.text))
-        parts = (f"HTTP {self.status}", _ADVICE.get(self.status), words)
+        if self.ok:
+            parts = ["refused" if words else "the reply is not this service's; check the channel's `url`", words]
+        else:
+            advice = _ADVICE.get(self.status)
+            parts = [f"HTTP {self.status} ({advice})" if advice else f"HTTP {self.status}", words]
         return DeliveryError(
             ": ".join(filter(None, parts)),
             permanent=self.status in _BAD_MESSAGE if permanent is None else permanent,

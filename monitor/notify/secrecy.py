@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from monitor.config.settings import Channel
 
 _SHORTEST_TOKEN = 6
+_NO_SECRET = frozenset({"webhook", "webhooks", "services", "message", "cgi-bin", "open-apis", "sendMessage"})
 _ADDRESS = re.compile(r"[^:]*://(?:(?P<login>[^/]*)@)?(?P<host>[^/?#]*)(?P<rest>.*)", re.DOTALL)
 _sending = ContextVar("sending", default=False)
 
@@ -30,11 +31,9 @@ def _secrets_in(url: str) -> Iterator[str]:
     yield login.partition(":")[2]
     # Many Apprise URLs have a token where the host would be.
     is_host = url.lower().startswith("http") or "." in host
-    parts = [
-        rest,
-        *re.split(r"[/?#:@]|[&]", re.sub(r"(?<=[?&])[^=&]*=", "", f"{login}/{'' if is_host else host}/{rest}")),
-    ]
-    yield from (part for part in parts if len(part) >= _SHORTEST_TOKEN)
+    values = re.sub(r"(?<=[?&])[^=&]*=", "", rest)
+    parts = [rest, *re.split(r"[/?#:@&]", f"{login}/{'' if is_host else host}/{values}")]
+    yield from (part for part in parts if len(part) >= _SHORTEST_TOKEN and part not in _NO_SECRET)
 
 
 @contextmanager

@@ -70,7 +70,7 @@ class Transport:
         content = b""
         with suppress(HTTPError, OSError):  # the status has come, and for a webhook it is the whole answer
             content = response.read(_LONGEST_REPLY)
-        if not response.isclosed():
+        if not response.closed:
             response.close()
         response.release_conn()
         return Reply(response.status, response.headers.get("Retry-After"), content)
@@ -120,9 +120,9 @@ def tls_context() -> ssl.SSLContext:
     paths = ssl.get_default_verify_paths()
     if paths.cafile or paths.capath:
         return ssl.create_default_context()
-    from requests.certs import where  # type: ignore[import-untyped]
+    from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
-    return ssl.create_default_context(cafile=where())
+    return ssl.create_default_context(cafile=DEFAULT_CA_BUNDLE_PATH)
 
 
 def _proxy_manager(proxy: str, options: dict[str, Any]) -> urllib3.PoolManager:

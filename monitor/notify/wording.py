@@ -28,6 +28,7 @@ class Card:
     title: str
     lines: tuple[str, ...]
     url: str
+    summary: str
 
 
 def one_line(text: object, most: int = _LONGEST_LINE) -> str:
@@ -42,7 +43,8 @@ class Wording:
 
     def card(self, event: Event) -> Card:
         title, *lines = (one_line(line) for line in self._lines(event))
-        return Card(one_line(event.site or "", _LONGEST_SITE), title, tuple(filter(None, lines)), _link(event.url))
+        site, summary = one_line(event.site or "", _LONGEST_SITE), one_line(event.summary or "")
+        return Card(site, title or self._say("untitled"), tuple(filter(None, lines)), _link(event.url), summary)
 
     def heading(self, events: Sequence[Event]) -> str:
         """Of a message with several events."""

@@ -1,11 +1,11 @@
 """Reading events, and pruning old ones."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from monitor.model import Event, EventType
 from monitor.store.tables.outbox import OPEN_STATES, deliveries, events
@@ -28,7 +28,7 @@ class StoredEvent:
     read_at: datetime | None
 
 
-def event_of(row: Row[Any]) -> Event:
+def event_of(row: Sequence[Any]) -> Event:
     """Of a row that starts with EVENT_COLUMNS."""
     return Event(row[0], EventType(row[1]), *row[2 : len(EVENT_COLUMNS)])
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select, text
+from sqlalchemy import Connection, TextClause, bindparam, func, select, text
 
 from monitor.decide.delivery import Batch, Owed
 from monitor.model import Event
@@ -34,7 +34,9 @@ _OWED = (
     .order_by(deliveries.c.id)
     .limit(bindparam("most"))
 )
-_NEWEST_OWED = select(deliveries.c.channel, func.max(deliveries.c.id)).where(_IS_OWED).group_by(deliveries.c.channel)
+_QUEUES = (
+    select(deliveries.c.channel, func.count(), func.max(deliveries.c.id)).where(_IS_OWED).group_by(deliveries.c.channel)
+)
 _UPDATE = deliveries.update().where(deliveries.c.id == bindparam("delivery"))
 _TRIED = _UPDATE.values(attempts=deliveries.c.attempts + 1)
 _COUNT = select(func.count(), func.count(deliveries.c.batch)).where(_IS_OWED, _TO_CHANNEL)
@@ -77,7 +79,7 @@ def record(
 
 
 @cache
-def _add_event() -> Any:
+def _add_event() -> TextClause:
     """As text, which both databases read alike: SQLAlchemy would compile its own ON CONFLICT anew for every event."""
     names = [*_EVENT_FIELDS, "site_id", "page_id", "story"]
     columns, values = ", ".join(f'"{name}"' for name in names), ", ".join(f":{name}" for name in names)
@@ -94,12 +96,12 @@ def _told(connection: Connection, story: str, site_id: int | None) -> dict[str, 
     """For each channel that has this story from another site, that site."""
     if connection.dialect.name == "postgresql":  # or two sites that commit together would each see no other
         connection.execute(select(func.pg_advisory_xact_lock(0, func.hashtext(story))))
-    return {channel: site for channel, site in connection.execute(_TOLD, {"story": story, "site": site_id})}
+    return {row[0]: row[1] for row in connection.execute(_TOLD, {"story": story, "site": site_id})}
 
 
-def creditors(connection: Connection) -> dict[str, int]:
-    """Each channel that is owed something, with a number that changes when it is owed more."""
-    return {channel: newest for channel, newest in connection.execute(_NEWEST_OWED)}
+def creditors(connection: Connection) -> dict[str, tuple[int, int]]:
+    """Each channel that is owed something, with a mark that changes when its queue does."""
+    return {channel: (count, newest) for channel, count, newest in connection.execute(_QUEUES)}
 
 
 def owed(connection: Connection, channel: str, limit: int) -> list[Owed]:

@@ -1,0 +1,78 @@
+"""Which service a channel's URL is for."""
+
+import re
+from dataclasses import replace
+from urllib.parse import parse_qsl, unquote, urlencode
+
+from monitor.config.settings import Channel
+
+# As each service shows its address. Where the path alone tells the service, a private deployment is recognised too.
+_PASTED = {
+    "wecom": r"[^/]+/cgi-bin/webhook/send\?(.*&)?key=",
+    "dingtalk": r"[^/]+/robot/send\?(.*&)?access_token=",
+    "feishu": r"[^/]+/open-apis/bot/v2/hook/",
+    "telegram": r"api\.telegram\.org/|[^/]+/bot\d+:[\w-]+/sendMessage",
+    "slack": r"hooks\.slack(-gov)?\.com/services/",
+    "discord": r"(\w+\.)?discord(app)?\.com/api/(v\d+/)?webhooks/\d+/[\w-]+/?(\?|$)",
+    "ntfy": r"([^/]*@)?ntfy\.sh(/|$)",
+    "bark": r"api\.day\.app(/|$)",
+    "pushdeer": r"api2\.pushdeer\.com/message/push",
+    "qmsg": r"qmsg\.zendee\.cn(:443)?/(send|group)/",
+}
+
+# Apprise URLs that we send ourselves: (pattern of what comes before "?", kind, address). Other forms go to Apprise.
+_HOST = r"(?P<host>(?:[^/]*@)?[^/@]+)"
+_APPRISE = (
+    (r"wecombot://(?P<key>[\w-]+)", "wecom", "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key={key}"),
+    (
+        r"dingtalk://(?:(?P<secret>[^@/]+)@)?(?P<key>\w+)",
+        "dingtalk",
+        "https://oapi.dingtalk.com/robot/send?access_token={key}",
+    ),
+    (r"feishu://(?P<key>[\w-]+)", "feishu", "https://open.feishu.cn/open-apis/bot/v2/hook/{key}"),
+    (r"lark://(?P<key>[\w-]+)", "feishu", "https://open.larksuite.com/open-apis/bot/v2/hook/{key}"),
+    (
+        r"(?:tgram|telegram)://(?:bot)?(?P<key>\d+:[\w-]+)/(?P<chat>-?\d+|@\w+)",
+        "telegram",
+        "https://api.telegram.org/bot{key}/sendMessage?chat_id={chat}",
+    ),
+    (r"slack://(?P<key>T\w+/B\w+/\w+)", "slack", "https://hooks.slack.com/services/{key}"),
+    (r"discord://(?P<key>\d+/[\w-]+)", "discord", "https://discord.com/api/webhooks/{key}"),
+    (r"ntfys?://(?:ntfy\.sh/)?(?P<key>[\w-]+)", "ntfy", "https://ntfy.sh/{key}"),
+    # Apprise reads a first part with no dot or port as one more topic, and a user with no password as a token.
+    (
+        r"ntfy(?P<s>s?)://(?P<host>(?:[^/:]+:[^/]+@)?[^/@]+[.:][^/@]+)/(?P<key>[\w-]+)",
+        "ntfy",
+        "http{s}://{host}/{key}",
+    ),
+    (rf"bark(?P<s>s?)://{_HOST}/(?P<key>\w+)", "bark", "http{s}://{host}/{key}"),
+    (r"pushdeers?://(?P<key>\w+)", "pushdeer", "https://api2.pushdeer.com/message/push?pushkey={key}"),
+    (rf"pushdeer(?P<s>s?)://{_HOST}/(?P<key>\w+)", "pushdeer", "http{s}://{host}/message/push?pushkey={key}"),
+    (r"qq://(?P<key>\w+)", "qmsg", "https://qmsg.zendee.cn/send/{key}"),
+)
+# Options that only say how Apprise should shape a text, which is our job here.
+_SHAPING = frozenset({"format", "overflow", "emojis", "image"})
+_PASSED_ON = {"bark": frozenset({"sound", "group", "level", "icon", "badge", "volume", "category"})}
+
+
+def is_http(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+def resolve(channel: Channel) -> Channel:
+    """With `kind` set and an http(s) `url`, unless the URL is one for Apprise."""
+    if is_http(channel.url):
+        rest = channel.url.partition("://")[2]
+        shown = (kind for kind, pattern in _PASTED.items() if re.match(pattern, rest, re.IGNORECASE))
+        return replace(channel, kind=channel.kind or next(shown, "webhook"))
+    address, _, query = channel.url.partition("?")
+    options = {name: value for name, value in parse_qsl(query) if name not in _SHAPING}
+    for pattern, kind, template in _APPRISE:
+        match = re.fullmatch(pattern, address.rstrip("/"), re.IGNORECASE)
+        if match and options.keys() <= _PASSED_ON.get(kind, frozenset()):
+            parts = match.groupdict("")
+            url = template.format_map(parts) + (f"?{urlencode(options)}" if options else "")
+            return replace(
+                channel, url=url, kind=kind, secret=channel.secret or unquote(parts.get("secret", "")) or None
+            )
+    return channel

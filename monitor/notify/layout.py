@@ -1,0 +1,74 @@
+"""Cards laid out as one text message, in which nothing from a page can mention, format or link."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from monitor.model import Event
+from monitor.notify.wording import Card, Wording, one_line
+
+_BREAK = "\u200b"  # a zero-width space
+_BRACKETS = str.maketrans("<>", "＜＞")
+_ORIGIN = re.compile(r"[^/]*//[^/?#]{0,100}")
+
+
+def inert(text: str) -> str:
+    """For services that act on <tags>, @names, /commands or [text](links) even in plain text, and have no escape."""
+    return re.sub(r"@|\](?=\()|(?<!\S)/(?=[a-zA-Z])", rf"\g<0>{_BREAK}", text.translate(_BRACKETS))
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    escape: Callable[[str], str] = inert
+    link: Callable[[str], str] = str
+    summaries: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    heading: str  # the site, or how many alerts there are
+    body: str
+    subject: str  # one line that can stand for the message
+    url: str = ""  # where a tap should lead, if the message is about one page
+
+    @property
+    def whole(self) -> str:
+        return f"{self.heading}\n{self.body}"
+
+
+def lay_out(events: Sequence[Event], wording: Wording, style: Style) -> Text:
+    cards = [wording.card(event) for event in events]
+    if len(cards) == 1:
+        return _single(cards[0], style)
+    by_site: dict[str, list[str]] = {}
+    for card in cards:
+        by_site.setdefault(card.site, []).append(_paragraph(card, style))
+    groups = (f"{_label(site, style)}\n" + "\n\n".join(paragraphs) for site, paragraphs in by_site.items())
+    heading = wording.heading(events)
+    sites = style.escape(one_line(", ".join(site or "monitor" for site in by_site), 60))
+    return Text(heading, "\n" + "\n\n".join(groups), f"[{sites}] {heading}")
+
+
+def shortened(event: Event, wording: Wording, style: Style) -> Iterator[Text]:
+    """Ever shorter forms of one event. The link outlasts all but the start of the title."""
+    card = replace(wording.card(event), summary="")
+    for kept in reversed(range(len(card.lines))):
+        yield _single(replace(card, lines=(*card.lines[:kept], "…")), style)
+    card = replace(card, site=one_line(card.site, 30), title=one_line(card.title, 60), lines=())
+    yield _single(card, style)
+    origin = _ORIGIN.match(card.url)
+    yield _single(replace(card, url=origin[0] if origin else ""), style)
+
+
+def _single(card: Card, style: Style) -> Text:
+    label = _label(card.site, style)
+    return Text(label, _paragraph(card, style), f"{label} {style.escape(card.title)}", card.url)
+
+
+def _label(site: str, style: Style) -> str:
+    return f"[{style.escape(site or 'monitor')}]"
+
+
+def _paragraph(card: Card, style: Style) -> str:
+    lines = (card.title, *card.lines, card.summary if style.summaries else "")
+    return "\n".join(filter(None, (*map(style.escape, lines), card.url and style.link(card.url))))

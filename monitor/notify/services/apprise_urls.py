@@ -1,0 +1,62 @@
+"""Any other service that Apprise knows."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import apprise
+
+from monitor.config.settings import Channel
+from monitor.errors import ConfigError
+from monitor.model import Event
+from monitor.notify.layout import Text
+from monitor.notify.secrecy import unlogged
+from monitor.notify.sender import UnreachableError
+from monitor.notify.services.chat import Discord
+from monitor.notify.text_sender import TextSender
+
+# Its log lines hold tokens.
+logging.getLogger("apprise").propagate = False
+
+_NOT_FOR_PEOPLE = ("json", "xml", "form")  # a program reads these, so page text is left as it is
+
+
+def plugin_for(channel: Channel) -> Any:
+    asset = apprise.AppriseAsset(app_id="monitor", app_desc="monitor", async_mode=False, interpret_emojis=False)
+    plugin = apprise.Apprise.instantiate(channel.url, asset=asset)
+    if plugin is None:
+        scheme = channel.url.partition("://")[0][:20]
+        raise ConfigError(
+            f"its `url` is not one that can be sent to. Check the scheme ({scheme}://) and that no part is missing; "
+            "docs/channels.md lists the forms"
+        )
+    if channel.proxy:
+        raise ConfigError("`proxy` does not work with this kind of `url`. Set HTTPS_PROXY for the process instead")
+    return plugin
+
+
+class AppriseSender(TextSender):
+    def __init__(self, channel: Channel, plugin: Any) -> None:
+        super().__init__(channel)
+        self._plugin = plugin
+        self._apprise = apprise.Apprise(plugin)
+        scheme = channel.url.partition("://")[0].lower()
+        if scheme in ("discord", "guilded"):
+            self.style = Discord.style
+        elif scheme.removesuffix("s") in _NOT_FOR_PEOPLE:
+            self.style = type(self.style)(escape=str)
+
+    def holds(self, text: Text) -> bool:
+        """Apprise gives limits in characters where a service may mean bytes; a text message's are characters."""
+        limit = int(self._plugin.body_maxlen)
+        return (len(text.whole) if limit < 1000 else len(text.whole.encode())) <= limit
+
+    def send(self, events: Sequence[Event], now: datetime) -> None:
+        text = self.text_of(events)
+        seconds = self.channel.timeout.total_seconds()
+        with unlogged():
+            result = self._apprise.notify(text.body.strip(), text.heading, body_format="text", timeout=seconds)
+        if not result:
+            said = " ".join(entry.message for entry in result.logs())
+            raise UnreachableError(said or f"{self._plugin.service_name} did not take the message")

@@ -1,0 +1,149 @@
+"""Email. Apprise reads the URL and knows the providers; we send, to keep one Message-ID and read the reply codes."""
+
+import logging
+import re
+import smtplib
+import socket
+import ssl
+import threading
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from datetime import datetime
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import format_datetime
+from typing import Any
+
+from monitor.config.settings import Channel
+from monitor.errors import ConfigError, DeliveryError
+from monitor.model import Event
+from monitor.notify.layout import Style, Text
+from monitor.notify.sender import UnreachableError, message_id
+from monitor.notify.text_sender import TextSender
+from monitor.notify.transport import tls_context
+
+log = logging.getLogger(__name__)
+
+_POLICY = SMTP.clone(cte_type="7bit")
+_OVER_QUOTA = re.compile(rb"quota|rate|frequen|too many", re.IGNORECASE)
+
+
+class Mail(TextSender):
+    style = Style(escape=str, summaries=True)
+
+    def __init__(self, channel: Channel, account: Any) -> None:
+        super().__init__(channel)
+        if not account.targets or account.invalid_targets:
+            raise ConfigError("its `url` has a recipient that is not an email address")
+        self._account = account
+        self._to = [address for _, address in account.targets]
+
+    def holds(self, text: Text) -> bool:
+        return len(text.whole.encode()) <= 100_000  # Gmail hides what follows
+
+    def send(self, events: Sequence[Event], now: datetime) -> None:
+        account, seconds = self._account, self.channel.timeout.total_seconds()
+        where = f"{account.smtp_host}:{account.port}"
+        session = _Session(seconds, self._tls() if account.secure_mode == "ssl" else None)
+        watchdog = threading.Timer(seconds, session.cut)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            with closing(session):
+                self._submit(session, self._message(events, now))
+        except smtplib.SMTPResponseException as error:
+            raise _refusal(error) from None
+        except OSError as error:
+            if session.was_cut or isinstance(error, TimeoutError):
+                raise UnreachableError(f"{where} did not answer within {seconds:g} s") from None
+            raise UnreachableError(f"cannot send mail through {where}: {error.strerror or error}") from None
+        finally:
+            watchdog.cancel()
+
+    def _submit(self, session: "_Session", message: EmailMessage) -> None:
+        account = self._account
+        session.open(account.smtp_host, account.port)
+        if account.secure_mode == "starttls":
+            session.starttls(context=self._tls())
+        session.ehlo_or_helo_if_needed()
+        if account.user and account.password:
+            session.login(account.user, account.password)
+        _expect(session.mail(account.from_addr[1]))
+        answers = {address: session.rcpt(address) for address in [*self._to, *account.cc, *account.bcc]}
+        unknown = [address for address, (code, _) in answers.items() if code >= 500]
+        # A recipient who is only put off must not miss the mail, and one who is gone must not stop it for the rest.
+        for address, answer in answers.items():
+            if address not in unknown or len(unknown) == len(answers):
+                _expect(answer)
+        _expect(session.data(message.as_bytes()), smtplib.SMTPDataError)
+        if unknown:
+            log.warning("channel %s: the mail server does not know %s", self.channel.name, ", ".join(unknown))
+        with suppress(OSError):
+            session.quit()
+
+    def _message(self, events: Sequence[Event], now: datetime) -> EmailMessage:
+        account, text = self._account, self.text_of(events)
+        name, sender = account.from_addr
+        message = EmailMessage(_POLICY)
+        message["From"] = Address(name or "monitor", addr_spec=sender)
+        for header, addresses in (("To", self._to), ("Cc", account.cc), ("Reply-To", account.reply_to)):
+            if addresses:
+                message[header] = ", ".join(sorted(addresses))
+        message["Subject"] = text.subject.replace("=?", "= ?")  # or it would be decoded as an encoded word
+        message["Date"] = format_datetime(now.astimezone(self.channel.timezone))
+        message["Message-ID"] = f"<{message_id(events)}@{sender.rpartition('@')[2]}>"
+        message["Auto-Submitted"] = "auto-generated"
+        for header, value in account.headers.items():
+            del message[header]
+            message[header] = value
+        message.set_content(text.whole)
+        return message
+
+    def _tls(self) -> ssl.SSLContext:
+        context = tls_context()
+        if not self._account.verify_certificate:  # the user wrote ?verify=no
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        return context
+
+
+class _Session(smtplib.SMTP):
+    """One that another thread can cut short, even while the greeting drips in."""
+
+    def __init__(self, seconds: float, tls: ssl.SSLContext | None) -> None:
+        name = socket.gethostname()  # the default asks DNS, which can take seconds
+        super().__init__(local_hostname=name if "." in name else "[127.0.0.1]", timeout=seconds)
+        self._tls = tls
+        self.was_cut = False
+
+    def open(self, host: str, port: int) -> None:
+        self._host = host  # the name that STARTTLS checks
+        self.sock = socket.create_connection((host, port), self.timeout)
+        if self._tls:
+            self.sock = self._tls.wrap_socket(self.sock, server_hostname=host)
+        _expect(self.getreply())
+
+    def cut(self) -> None:
+        self.was_cut = True
+        if sock := self.sock:
+            with suppress(OSError):
+                sock.shutdown(socket.SHUT_RDWR)
+
+    def send(self, s: Any) -> None:
+        if self.was_cut:
+            raise TimeoutError
+        super().send(s)
+
+
+def _expect(answer: tuple[int, bytes], fault: type[OSError] = smtplib.SMTPResponseException) -> None:
+    if not 200 <= answer[0] < 300:
+        raise fault(*answer)
+
+
+def _refusal(error: smtplib.SMTPResponseException) -> DeliveryError:
+    said = error.smtp_error if isinstance(error.smtp_error, bytes) else error.smtp_error.encode()
+    is_bad_message = (
+        isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500 and not _OVER_QUOTA.search(said)
+    )
+    advice = " (check the user and password)" if isinstance(error, smtplib.SMTPAuthenticationError) else ""
+    return DeliveryError(f"SMTP {error.smtp_code}{advice}: {said.decode(errors='replace')}", permanent=is_bad_message)

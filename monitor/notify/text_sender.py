@@ -1,0 +1,70 @@
+"""What the senders that write for people share."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from monitor.config.settings import Channel
+from monitor.model import Event
+from monitor.notify.layout import Style, Text, lay_out, shortened
+from monitor.notify.payload import as_json
+from monitor.notify.replies import Reply
+from monitor.notify.sender import Sender
+from monitor.notify.transport import Transport
+from monitor.notify.wording import Wording
+
+
+class TextSender(Sender):
+    style = Style()
+
+    def __init__(self, channel: Channel) -> None:
+        super().__init__(channel)
+        self._wording = Wording(channel)
+
+    @abstractmethod
+    def holds(self, text: Text) -> bool:
+        """Whether the text is within the service's limit."""
+
+    def fits(self, events: Sequence[Event]) -> bool:
+        return self.holds(lay_out(events, self._wording, self.style))
+
+    def text_of(self, events: Sequence[Event]) -> Text:
+        """A lone event that is too long is cut to fit."""
+        text = lay_out(events, self._wording, self.style)
+        if len(events) > 1 or self.holds(text):
+            return text
+        forms = list(shortened(events[0], self._wording, self.style))
+        return next(filter(self.holds, forms), forms[-1])
+
+
+class Robot(TextSender):
+    """A service that takes each message as one POST of JSON. Its channel's `url` is an http(s) address."""
+
+    def __init__(self, channel: Channel, url: str | None = None) -> None:
+        super().__init__(channel)
+        self._transport = Transport(url or channel.url, channel)
+
+    @abstractmethod
+    def payload(self, text: Text, now: datetime) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def check(self, reply: Reply, now: datetime) -> None:
+        """Raises DeliveryError unless the reply says that the message was taken. A 200 alone does not."""
+
+    def query(self, now: datetime) -> str:
+        return ""
+
+    def headers(self) -> dict[str, str]:
+        return {}
+
+    def send(self, events: Sequence[Event], now: datetime) -> None:
+        body = as_json(self.payload(self.text_of(events), now))
+        self.check(self._transport.post(body, self.headers(), self.query(now)), now)
+
+    def close(self) -> None:
+        self._transport.close()
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2

@@ -1,0 +1,68 @@
+"""Nothing here sends: the addresses are only read."""
+
+import pytest
+
+from monitor.config.settings import Channel
+from monitor.errors import ConfigError
+from monitor.notify.addresses import resolve
+from monitor.notify.channels import check_channel
+
+FORMS = [
+    ("wecom", "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=ab-12", "wecombot://ab-12/"),
+    ("dingtalk", "https://oapi.dingtalk.com/robot/send?access_token=ab12", "dingtalk://ab12"),
+    ("feishu", "https://open.feishu.cn/open-apis/bot/v2/hook/ab-12", "feishu://ab-12"),
+    ("feishu", "https://open.larksuite.com/open-apis/bot/v2/hook/ab-12", "lark://ab-12?format=text"),
+    ("telegram", "https://api.telegram.org/bot12:A-b/sendMessage?chat_id=-100", "tgram://12:A-b/-100"),
+    ("slack", "https://hooks.slack.com/services/T1/B2/c3", "slack://T1/B2/c3"),
+    ("discord", "https://discord.com/api/webhooks/12/a-B", "discord://12/a-B"),
+    ("ntfy", "https://ntfy.sh/my-topic", "ntfy://my-topic"),
+    ("bark", "https://api.day.app/Ab12?sound=bell", "barks://api.day.app/Ab12?sound=bell"),
+    ("pushdeer", "https://api2.pushdeer.com/message/push?pushkey=PDU1", "pushdeers://PDU1"),
+    ("qmsg", "https://qmsg.zendee.cn/send/ab12", "qq://ab12"),
+]
+
+
+@pytest.mark.parametrize(("kind", "pasted", "for_apprise"), FORMS)
+def test_a_pasted_address_and_its_apprise_form_are_one_channel(kind, pasted, for_apprise):
+    assert resolve(Channel("x", pasted)) == resolve(Channel("x", for_apprise)) == Channel("x", pasted, kind=kind)
+    check_channel(Channel("x", pasted))
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        (
+            "dingtalk://SECab@cd12",
+            Channel("x", "https://oapi.dingtalk.com/robot/send?access_token=cd12", "SECab", "dingtalk"),
+        ),
+        ("ntfys://me:pw@push.example:8443/t", Channel("x", "https://me:pw@push.example:8443/t", kind="ntfy")),
+        ("https://ntfy.sh.example/t", Channel("x", "https://ntfy.sh.example/t", kind="webhook")),
+        ("ntfy://one/two", Channel("x", "ntfy://one/two")),
+        ("tgram://12:ab/1/2", Channel("x", "tgram://12:ab/1/2")),
+        ("ntfy://topic?priority=high", Channel("x", "ntfy://topic?priority=high")),
+    ],
+)
+def test_other_forms(url, expected):
+    assert resolve(Channel("x", url)) == expected
+
+
+@pytest.mark.parametrize(
+    ("url", "settings", "advice"),
+    [
+        ("telegramm://TOKEN123/1", {}, "Check the scheme"),
+        ("slack://TOKEN123", {}, "no part is missing"),
+        ("https://api.telegram.org/bot1:TOKEN123/sendMessage", {}, "CHAT_ID"),
+        ("https://ntfy.sh/?auth=TOKEN123", {}, "topic"),
+        ("https://[bad/TOKEN123", {}, "host"),
+        ("https://[bad/TOKEN123", {"kind": "ntfy"}, "malformed"),
+        ("https:///TOKEN123", {}, "no host"),
+        ("https://example.org/TOKEN123", {"kind": "slak"}, '"slack"'),
+        ("https://example.org/", {"secret": "whsec_TOKEN123!"}, "Base64"),
+        ("gotify://example.org/TOKEN123", {"kind": "ntfy"}, "Leave it out"),
+        ("gotify://example.org/TOKEN123", {"proxy": "http://proxy.example"}, "HTTPS_PROXY"),
+    ],
+)
+def test_a_bad_channel_is_named_without_its_secret(url, settings, advice, capfd):
+    with pytest.raises(ConfigError, match=f'^channel "team": .*{advice}') as caught:
+        check_channel(Channel("team", url, **settings))
+    assert "TOKEN123" not in str(caught.value) + "".join(capfd.readouterr())

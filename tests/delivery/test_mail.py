@@ -1,0 +1,118 @@
+import email.policy
+import socket
+import ssl
+from datetime import timedelta
+
+import pytest
+import trustme
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from monitor.config.settings import Channel
+from monitor.notify.channels import open_sender, send
+from tests.support.alerts import NOON, page
+from tests.support.servers import free_port
+
+pytestmark = pytest.mark.filterwarnings("ignore:Session.login_data")
+
+
+class Mailbox:
+    def __init__(self):
+        self.port, self.mails, self.recipients, self.refused, self.answer = free_port(), [], [], {}, "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address not in self.refused:
+            envelope.rcpt_tos.append(address)
+        return self.refused.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        self.mails.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        self.recipients.append(envelope.rcpt_tos)
+        return self.answer
+
+    def url(self, scheme="mailto", login=""):
+        return f"{scheme}://{login}127.0.0.1:{self.port}?from=monitor@example.org&to=a@example.org,b@example.org"
+
+
+@pytest.fixture
+def smtp():
+    controllers = []
+
+    def start(**options):
+        box = Mailbox()
+        controllers.append(Controller(box, "127.0.0.1", box.port, server_hostname="localhost", **options))
+        controllers[-1].start()
+        return box
+
+    yield start
+    for controller in controllers:
+        controller.stop()
+
+
+def mail(url, *events, **settings):
+    return send(open_sender(Channel("mail", url, **settings)), events or [page(1)], NOON)
+
+
+def test_what_is_owed_comes_as_one_mail_that_keeps_its_id(smtp, office):
+    box = smtp()
+    home = office(Channel("mail", box.url(), language="zh"))
+    home.owe(2, title="关于放假的通知", summary="三月五日起放假")
+    box.answer = "451 Try again later"
+    assert home.check().undelivered == 2
+    box.answer = "250 OK"
+    assert home.check().sent == 2
+    first, second = box.mails
+    assert first["Message-ID"] == second["Message-ID"]
+    assert second["Subject"] == "[notices] 2 条新内容"
+    assert "关于放假的通知\n2026-03-05\n三月五日起放假\nhttps://example.edu/2.htm" in second.get_content().replace(
+        "\r", ""
+    )
+
+
+@pytest.mark.parametrize("title", ["x\r\nBcc: c@example.org", "=?utf-8?q?x=0D=0ABcc:_c@example.org?=", "<b>x</b>"])
+def test_a_title_adds_no_header_and_no_markup(smtp, title):
+    box = smtp()
+    assert mail(box.url(), page(1, title=title)) is None
+    assert (box.mails[0]["Bcc"], box.mails[0].get_content_type()) == (None, "text/plain")
+    assert box.recipients == [["a@example.org", "b@example.org"]]
+
+
+@pytest.mark.parametrize(("answer", "permanent"), [("554 Spam", True), ("550 Daily quota exceeded", False)])
+def test_only_a_refusal_of_the_mail_itself_is_for_good(smtp, answer, permanent):
+    box = smtp()
+    box.answer = answer
+    assert mail(box.url()).permanent is permanent
+
+
+def test_recipients_who_are_put_off_or_gone(smtp):
+    box = smtp()
+    box.refused = {"b@example.org": "450 Greylisted"}
+    assert (mail(box.url()).permanent, box.mails) == (False, [])
+    box.refused = {"b@example.org": "550 No such user"}
+    assert (mail(box.url()), box.recipients) == (None, [["a@example.org"]])
+    box.refused["a@example.org"] = "550 No such user"
+    assert not mail(box.url()).permanent
+
+
+@pytest.mark.parametrize(("mode", "option"), [("starttls", "tls_context"), ("ssl", "ssl_context")])
+def test_tls_and_login(smtp, tmp_path, monkeypatch, mode, option):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    box = smtp(
+        auth_require_tls=False,
+        authenticator=lambda *given: AuthResult(success=given[-1].password == b"right-one", handled=False),
+        **{option: context},
+    )
+    right, wrong = (box.url("mailtos", f"me:{word}@") + f"&mode={mode}" for word in ("right-one", "wrong-one"))
+    assert "certificate" in str(mail(right))
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    error = mail(wrong)
+    assert ("check the user and password" in str(error), error.permanent) == (True, False)
+    assert (mail(right), len(box.mails)) == (None, 1)
+
+
+def test_a_silent_server_costs_one_timeout():
+    box = Mailbox()
+    with socket.create_server(("127.0.0.1", box.port)):
+        assert "did not answer" in str(mail(box.url(), timeout=timedelta(seconds=0.2)))

@@ -1,0 +1,56 @@
+"""An installation that owes alerts to channels, with a clock that tests move."""
+
+import itertools
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from jobs.deliver import deliver_channel, deliver_owed
+from jobs.runtime import Runtime
+from monitor.config.settings import Config
+from monitor.model import Event, EventType
+from monitor.store import channels, outbox
+from tests.support.web import Answer
+
+NOON = datetime(2026, 3, 5, 12, tzinfo=UTC)  # a Thursday
+
+
+def page(number, **changes):
+    facts = {"site": "notices", "url": f"https://example.edu/{number}.htm", "title": f"Notice {number}"}
+    return replace(Event(f"e{number}", EventType.PAGE_NEW, NOON, published="2026-03-05", **facts), **changes)
+
+
+def status(code, body="", **headers):
+    return lambda seen: Answer(body, code, {name.replace("_", "-"): value for name, value in headers.items()})
+
+
+def ids(server):
+    return [seen.json["id"] for seen in server.seen[:]]
+
+
+class Office:
+    def __init__(self, folder, *wanted, database=None, real_time=False):
+        self.time = None if real_time else NOON
+        config = Config(folder / "data", channels={channel.name: channel for channel in wanted}, database=database)
+        self.runtime = Runtime(config, lambda: self.time or datetime.now(UTC))
+        self.printed = []
+        self._numbers = itertools.count(1)
+
+    def owe(self, count=1, to=None, **changes):
+        with self.runtime.database.write() as connection:
+            for _ in range(count):
+                event = page(next(self._numbers), **{"time": self.runtime.now(), **changes})
+                outbox.record(connection, event, to or list(self.runtime.config.channels))
+        self.runtime.owed.set()
+
+    def check(self):
+        return deliver_owed(self.runtime, echo=self.printed.append)
+
+    def as_daemon(self, name):
+        return deliver_channel(self.runtime, name, eager=False)
+
+    def wait(self, **span):
+        self.time += timedelta(**span)
+
+    def health(self, name):
+        with self.runtime.database.read() as connection:
+            return channels.health(connection, [name])[0]
