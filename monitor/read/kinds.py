@@ -31,10 +31,10 @@ _ROOTS: dict[str, Kind] = {"rss": "feed", "feed": "feed", "rdf": "feed", "urlset
 # Comments are passed over, and so are the <br> and <b> of a PHP warning.
 _ROOT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]{1,20}:)?(?!(?:br|b)\b)([A-Za-z][\w.-]*)", re.DOTALL)
 _ROOT_REACH = 65_536
-# A callback, an assignment or a guard against inclusion may come before the data.
+# A callback, an assignment, a code fence or a guard against inclusion may come before the data.
 JSON_START = re.compile(
     r"""\s*+(?:(?:/\*.{0,200}?\*/|//[^\n]*+|\)\]\}',?|while\s?\(1\);|for\s?\(;;\);|try\s?\{
-    |typeof\ [^&]{1,99}&&)\s*+){0,3}
+    |```\w*|typeof\ [^&]{1,99}&&)\s*+){0,3}
     (?:(?:(?:var|let|const)\s)?[\w$.]{0,99}\s*+[(=]\s*+)?
     (?=\{\s*+(?:["'}]|\w{1,40}\s?:|//|\Z)|\[\s*+(?:[\[{"\]]|\d+\s*+,|null|\Z))""",
     re.VERBOSE | re.DOTALL,

@@ -111,6 +111,7 @@ MENU = [{"name": f"Section {n}", "url": f"/s/{n}"} for n in range(30)]
         {"days": [{"label": "Day", "entries": [row]} for row in rows()]},
         {"data": {str(71 + n): row for n, row in enumerate(rows())}},
         {"aaData": [list(row) for row in TWO]},
+        f"```json\n{json.dumps(rows())}\n```",
         f"jQuery1_2({json.dumps(rows())});",
         "var list = [" + each("{{url: '{url}', title: '{title}', date: \"{day}\",}}, // row\n") + "];",
         "\n".join(map(json.dumps, rows())),

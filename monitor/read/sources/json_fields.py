@@ -11,6 +11,7 @@ from monitor.read.dates import date_in_value
 Row = dict[str, Any]  # flat: nested keys are joined with dots
 
 _SAMPLE = 20
+_MOST_COLUMNS = 500
 _DEEPEST_FIELD = 3
 _WRAPPERS = re.compile(
     r"^(?:(?:_?source|attributes|fields|node|data|item|properties)\.)+|\.(?:rendered|\$t|#?text|value)$"
@@ -81,7 +82,7 @@ def guess_fields(rows: Sequence[Row]) -> Fields:
     columns: dict[str, list[Any]] = {}
     for row in rows[:_SAMPLE]:
         for key, value in row.items():
-            if _is_filled(value):
+            if _is_filled(value) and (key in columns or len(columns) < _MOST_COLUMNS):
                 columns.setdefault(key, []).append(value)
 
     def mostly(test: Callable[[Any], object], keys: Sequence[str]) -> list[str]:
