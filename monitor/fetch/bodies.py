@@ -4,11 +4,14 @@ import io
 import re
 import sys
 import tempfile
-import threading
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import chain
 from typing import Any
+
+_Pieces = Generator[bytes, None, None]
 
 CHUNK = 2**16
 _IN_MEMORY = 2**19
@@ -18,8 +21,10 @@ _UNSUPPORTED = ("compress", "x-compress", "dcb", "dcz", "sdch")
 _OPENS_HTML = re.compile(rb"<(?:!doctype html|html)", re.IGNORECASE)
 _CLOSES_HTML = re.compile(rb"</(?:body|html)", re.IGNORECASE)
 
-# A decoder's window may be as large as the body. Decoding waits for no server, so taking turns delays nobody for long.
-_decoding = threading.Semaphore(2)
+# These decoders' windows may be as large as the body, and the allocator keeps such a block for each thread that used
+# one. So two threads do all their decoding. It waits for no server, so taking turns delays nobody for long.
+_LARGE_WINDOWS = ("br", "zstd")
+_decoding = ThreadPoolExecutor(2, thread_name_prefix="decode")
 
 
 class TooLargeError(Exception):
@@ -49,12 +54,17 @@ def gather(chunks: Iterable[bytes], limit: int, *, truncate: bool = False) -> by
 def decode(body: bytes, content_encoding: str, limit: int, *, truncate: bool = False) -> bytes:
     """Labels that name no compression, such as "utf-8" or "none", are ignored as browsers ignore them."""
     labels = [label.strip() for label in content_encoding.lower().split(",")]
-    decoders = [_DECODERS[label] for label in reversed(labels) if label in _DECODERS]
-    if len(decoders) > _MAX_CODINGS or any(label in _UNSUPPORTED for label in labels):
+    codings = [label for label in reversed(labels) if label in _DECODERS]
+    if len(codings) > _MAX_CODINGS or any(label in _UNSUPPORTED for label in labels):
         raise DamagedError
-    for decoder in decoders if body else ():
-        with _decoding:
-            body = gather(decoder(body), limit, truncate=truncate)
+
+    def undo(coding: str, data: bytes) -> bytes:
+        with closing(_DECODERS[coding](data)) as pieces:  # or an error's traceback would keep the window
+            return gather(pieces, limit, truncate=truncate)
+
+    for coding in codings:
+        if body:
+            body = _decoding.submit(undo, coding, body).result() if coding in _LARGE_WINDOWS else undo(coding, body)
     return body
 
 
@@ -86,7 +96,7 @@ def _spool(chunks: Iterable[bytes]) -> bytes:
         raise SpoolError(error.strerror) from error
 
 
-def _inflate(data: bytes, window_bits: int, magic: bytes | None = None) -> Iterator[bytes]:
+def _inflate(data: bytes, window_bits: int, magic: bytes | None = None) -> _Pieces:
     """Another stream may follow if it starts with `magic`. Anything else after the end is a script's stray output."""
     position = 0
     while position == 0 or (magic and data.startswith(magic, position)):
@@ -103,17 +113,17 @@ def _inflate(data: bytes, window_bits: int, magic: bytes | None = None) -> Itera
             yield output
 
 
-def _gzip(data: bytes) -> Iterator[bytes]:
+def _gzip(data: bytes) -> _Pieces:
     return _inflate(data, 16 + zlib.MAX_WBITS, b"\x1f\x8b")
 
 
-def _deflate(data: bytes) -> Iterator[bytes]:
+def _deflate(data: bytes) -> _Pieces:
     """Servers disagree on whether "deflate" has zlib's wrapping."""
     wrapped = data[0] & 0x0F == 8 and int.from_bytes(data[:2]) % 31 == 0
     return _inflate(data, zlib.MAX_WBITS if wrapped else -zlib.MAX_WBITS)
 
 
-def _brotli(data: bytes) -> Iterator[bytes]:
+def _brotli(data: bytes) -> _Pieces:
     import brotli  # type: ignore[import-untyped]
 
     decoder: Any = brotli.Decompressor()
@@ -128,7 +138,7 @@ def _brotli(data: bytes) -> Iterator[bytes]:
         yield output
 
 
-def _zstd(data: bytes) -> Iterator[bytes]:
+def _zstd(data: bytes) -> _Pieces:
     if sys.version_info >= (3, 14):
         from compression import zstd
     else:
@@ -142,7 +152,7 @@ def _zstd(data: bytes) -> Iterator[bytes]:
         raise DamagedError from None
 
 
-_DECODERS: dict[str, Callable[[bytes], Iterator[bytes]]] = {
+_DECODERS: dict[str, Callable[[bytes], _Pieces]] = {
     "gzip": _gzip,
     "x-gzip": _gzip,
     "deflate": _deflate,

@@ -2,7 +2,6 @@
 
 from base64 import b64encode
 from collections.abc import Mapping
-from urllib.parse import unquote, urlsplit
 
 from monitor.config.settings import Site
 from monitor.fetch.bodies import ACCEPT_ENCODING
@@ -19,7 +18,7 @@ def headers_for(request: Request, site: Site, cookies: Mapping[str, str], sent: 
     """`cookies` are those that servers have set; they replace the site's own of the same name."""
     headers = {"User-Agent": site.user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING}
     extra = list(request.headers)
-    has_secrets = site.request.headers or site.request.cookies or site.auth or "@" in site.url
+    has_secrets = site.request.headers or site.request.cookies or site.auth
     if has_secrets and may_share_secrets(site.url, request.url):
         extra += _site_headers(site)
         cookies = {**site.request.cookies, **cookies}
@@ -39,7 +38,5 @@ def headers_for(request: Request, site: Site, cookies: Mapping[str, str], sent: 
 
 
 def _site_headers(site: Site) -> list[tuple[str, str]]:
-    parts = urlsplit(site.url)
-    auth = site.auth or ((unquote(parts.username), unquote(parts.password or "")) if parts.username else None)
-    basic = [("Authorization", "Basic " + b64encode(":".join(auth).encode()).decode())] if auth else []
+    basic = [("Authorization", "Basic " + b64encode(":".join(site.auth).encode()).decode())] if site.auth else []
     return [*basic, *site.request.headers.items()]

@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from typing import Protocol
 
 from monitor.errors import FetchError, StorageError
-from monitor.fetch.robots import Rules
+from monitor.fetch.robots import Ruling, ruling_of
 from monitor.fetch.statuses import MAX_PAUSE
 
 log = logging.getLogger(__name__)
@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 ROBOTS_LIFE = timedelta(days=1)
 ROBOTS_RETRY = timedelta(minutes=15)  # how long an old copy stands in before we ask again
 _BUDGET = 24 * 2**20  # bytes of memory for all hosts, roughly
+_RULINGS_PER_HOST = 64
+_UNRULED = Ruling(allowed=True, crawl_delay=0.0)
 _CLOCK_SKEW = timedelta(minutes=5)  # between machines that share a database
 
 
@@ -40,20 +42,26 @@ class Host:
     robots: bytes = b""
     robots_at: datetime | None = None
     paused_until: datetime | None = None
-    parsed: dict[str, Rules] = field(default_factory=dict)  # by product token
+    rulings: dict[int, Ruling] = field(default_factory=dict)
     downloading: threading.Lock = field(default_factory=threading.Lock)
     failure: tuple[FetchError, float] | None = None  # of the last download, and its monotonic time
     recalled_at: float = -math.inf  # monotonic
 
     @property
     def weight(self) -> int:
-        return 600 + 12 * len(self.robots)  # parsed rules take about ten times their text
+        return 1000 + len(self.robots)
 
-    def rules(self, token: str) -> Rules | None:
-        parsed = self.parsed
-        if self.robots and token not in parsed:
-            parsed[token] = Rules(self.robots, token)
-        return parsed.get(token)
+    def ruling(self, url: str, token: str) -> Ruling:
+        """Rulings are kept and not the parsed rules, which take twenty times the memory of their text."""
+        if not self.robots:
+            return _UNRULED
+        rulings, key = self.rulings, hash((url, token))
+        ruling = rulings.get(key)
+        if ruling is None:
+            if len(rulings) >= _RULINGS_PER_HOST:
+                rulings.clear()
+            ruling = rulings[key] = ruling_of(self.robots, token, url)
+        return ruling
 
 
 class Hosts:
@@ -110,7 +118,7 @@ class Hosts:
                 if host.robots_at is not None:
                     host.robots_at = self._now() - ROBOTS_LIFE + ROBOTS_RETRY
                     return
-                if error.cause != "private_address":  # which depends on who asks
+                if error.transient:  # the others, such as an untrusted certificate, depend on who asks
                     host.failure = copy_of(error), time.monotonic()
                 raise
             fetched_at = self._now()
@@ -133,7 +141,7 @@ class Hosts:
         with self._lock:
             before = host.weight
             if robots != host.robots:
-                host.robots, host.parsed = robots, {}
+                host.robots, host.rulings = robots, {}
             host.robots_at, host.failure = fetched_at, None
             if self._hosts.get(host.origin) is host:
                 self._grow(host.weight - before)

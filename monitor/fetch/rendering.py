@@ -74,7 +74,11 @@ class Rendering:
         await context.add_init_script(page_scripts.WATCH_TIMERS)
         await context.route("**/*", self._on_request)
         session = await context.new_cdp_session(page)
-        await page.goto(self._first.url, wait_until="commit", timeout=0)
+        try:
+            await page.goto(self._first.url, wait_until="commit", timeout=0)
+        except playwright.Error as error:
+            if "interrupted by another navigation" not in error.message:  # a script that moves on at once
+                raise
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             with suppress(_NavigatingError):
@@ -100,7 +104,7 @@ class Rendering:
         if url is None:
             raise FetchError(f"a script on {self._host} led away from the page", cause="browser")
         for cookie in await self._page.context.cookies(url):
-            self._visit.cookies.adopt(url, f"{cookie['name']}={cookie['value']}")
+            self._visit.cookies.adopt(url, _as_sent(f"{cookie['name']}={cookie['value']}"))
         tag = document.headers.get("x-robots-tag", "")
         return Response(url, 200, body, "text/html; charset=utf-8", moved_to=self._first.moved_to, robots_tag=tag)
 
@@ -143,7 +147,8 @@ class Rendering:
                 self._settling.answered(time.monotonic())
 
     async def _fetch(self, asked: playwright.Request, is_page: bool) -> Reply:
-        headers, host = await asked.all_headers(), host_of(asked.url)
+        headers = {name: _as_sent(value) for name, value in (await asked.all_headers()).items()}
+        host = host_of(asked.url)
         sent = tuple(pair for pair in headers.items() if pair[0] not in _NOT_SENT and not pair[0].startswith(":"))
         request = Request(asked.url, asked.method, asked.post_data_buffer, sent)
         timeout, limit = self._site.timeout.total_seconds(), self._site.limits.body_size
@@ -177,14 +182,20 @@ class Rendering:
             return
         headers = {name: value for name, value in reply.headers.items() if name not in _NOT_HANDED_ON}
         if reply.cookies and host_of(reply.url) == host_of(asked.url):
-            headers["set-cookie"] = "\n".join(reply.cookies)
+            headers["set-cookie"] = "\n".join(reply.cookies).encode("latin-1").decode("utf-8", "replace")
+        body = reply.body
         if asked.resource_type == "document" and self._site.encoding:
             headers["content-type"] = "text/html; charset=utf-8"
-            reply.body = reply.body.decode(self._site.encoding, "replace").encode()
-        await route.fulfill(status=reply.status if reply.status < 600 else 403, headers=headers, body=reply.body)
+            body = body.decode(self._site.encoding, "replace").encode()
+        await route.fulfill(status=reply.status if reply.status < 600 else 403, headers=headers, body=body)
 
     def _is_page(self, asked: playwright.Request) -> bool:
         return asked.is_navigation_request() and asked.frame == self._page.main_frame
+
+
+def _as_sent(value: str) -> str:
+    """Playwright's headers are text. Ours are the bytes on the wire, held as Latin-1."""
+    return value.encode("utf-8", "replace").decode("latin-1")
 
 
 def _is_public_to_scripts(asked: playwright.Request, reply: Reply) -> bool:

@@ -2,8 +2,12 @@
 
 import re
 from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from monitor.config.settings import USER_AGENT
+
+if TYPE_CHECKING:
+    from protego import Protego
 
 MAX_SIZE = 500 * 2**10
 MAX_CRAWL_DELAY = 30.0
@@ -24,20 +28,14 @@ def product_token(user_agent: str) -> str:
     return _OWN_TOKEN if token in ("", "mozilla", "msie") else token
 
 
-class Rules:
-    def __init__(self, robots: bytes, token: str) -> None:
-        from protego import Protego
+class Ruling(NamedTuple):
+    allowed: bool
+    crawl_delay: float
 
-        def rename(line: re.Match[str]) -> str:
-            # Protego takes a group for "site" to mean "site-monitor" too, so it is told which groups are ours.
-            ours = line[1].lower().strip("*") in (token, _OWN_TOKEN)
-            return "User-agent: " + ("*" if line[1] == "*" else "us" if ours else "other")
 
-        self._parsed = Protego.parse(_bytewise(_AGENT_LINE.sub(rename, _text(robots, "latin-1"))))
-        self.crawl_delay = min(self._parsed.crawl_delay("us") or 0.0, MAX_CRAWL_DELAY)
-
-    def allows(self, url: str) -> bool:
-        return self._parsed.can_fetch(_bytewise(url), "us")
+def ruling_of(robots: bytes, token: str, url: str) -> Ruling:
+    rules = _parsed(robots, token)
+    return Ruling(rules.can_fetch(_bytewise(url), "us"), min(rules.crawl_delay("us") or 0.0, MAX_CRAWL_DELAY))
 
 
 def has_directives(robots: bytes) -> bool:
@@ -47,6 +45,18 @@ def has_directives(robots: bytes) -> bool:
 
 def sitemaps_in(robots: bytes) -> list[str]:
     return _SITEMAP_LINE.findall(_text(robots, "utf-8"))
+
+
+@lru_cache(maxsize=16)
+def _parsed(robots: bytes, token: str) -> "Protego":
+    from protego import Protego
+
+    def rename(line: re.Match[str]) -> str:
+        # Protego takes a group for "site" to mean "site-monitor" too, so it is told which groups are ours.
+        ours = line[1].lower().strip("*") in (token, _OWN_TOKEN)
+        return "User-agent: " + ("*" if line[1] == "*" else "us" if ours else "other")
+
+    return Protego.parse(_bytewise(_AGENT_LINE.sub(rename, _text(robots, "latin-1"))))
 
 
 def _text(robots: bytes, encoding: str) -> str:

@@ -131,12 +131,12 @@ class Visit:
             self._ensure_robots(host, deadline if on_its_time else self.new_deadline())
             if not on_its_time:
                 deadline.excuse(began, monotonic())
-        rules = host.rules(robots.product_token(self.site.user_agent))
-        if rules and not rules.allows(url):
+        ruling = host.ruling(url, robots.product_token(self.site.user_agent))
+        if not ruling.allowed:
             hint = "If you have the owner's leave, set `robots = false`"
             message = f"the robots.txt of {host_of(url)} forbids this page. {hint}"
             raise FetchError(message, cause="robots", transient=False)
-        return rules.crawl_delay if rules else 0.0
+        return ruling.crawl_delay
 
     def _ensure_robots(self, host: Host, deadline: Deadline) -> None:
         self._shared.hosts.renew_robots(host, lambda: self._download_robots(host, deadline), deadline.excuse)

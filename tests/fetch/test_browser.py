@@ -76,6 +76,14 @@ def test_a_script_challenge_is_passed_and_its_cookie_serves_the_rest_of_the_visi
     assert visit.fetch(Request(server.url + "/article")).body.decode() == PROSE
 
 
+def test_cookies_pass_both_ways_whatever_their_letters(browsing, serve):
+    given = {"Content-Type": "text/html", "Set-Cookie": "city=" + "北京".encode().decode("latin-1")}
+    first = Answer(page('list.textContent = document.cookie; document.cookie = "name=通知"; fetch("/api")'), 200, given)
+    server = serve(site_of({"/": first, "/api": "1"}))
+    assert "city=北京" in get(browsing, server.url, render=True).body.decode()
+    assert server.seen[-1].headers["Cookie"].encode("latin-1").decode() == "city=北京; name=通知"
+
+
 def test_a_challenge_that_is_not_passed_is_a_block(browsing, serve):
     server = serve(lambda seen: Answer(page(""), 403))
     assert failure(get, browsing, server.url, render=True).cause == "blocked"

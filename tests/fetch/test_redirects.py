@@ -107,10 +107,10 @@ def test_secrets_stay_on_their_host_and_on_https(home, url, shared):
     assert [value is not None for value in sent] == [shared] * 3
 
 
-def test_a_password_in_the_url_is_sent_as_basic_auth_and_appears_nowhere_else(fetcher, serve):
+def test_a_password_in_a_link_is_dropped(fetcher, serve):
     server = serve(lambda seen: "ok")
     response = get(fetcher, server.url.replace("//", "//me:p%40ss@") + "/a@b")
-    assert (server.seen[0].headers["Authorization"], response.url) == ("Basic bWU6cEBzcw==", server.url + "/a@b")
+    assert (server.seen[0].headers["Authorization"], response.url) == (None, server.url + "/a@b")
 
 
 def test_headers_pasted_from_a_browser_replace_ours_but_not_those_of_that_one_request():

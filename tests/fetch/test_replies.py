@@ -11,11 +11,12 @@ from pathlib import Path
 
 import brotli
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from urllib3.response import zstd
 
 from monitor.config.settings import Limits
+from monitor.errors import FetchError
 from monitor.fetch import bodies, pools
 from monitor.model import Request, Validators
 from tests.support.fetching import OK_HEAD, drip, failure, get, site_at
@@ -175,6 +176,60 @@ def test_sloppy_replies_that_browsers_read_are_read(fetcher, serve, head, caplog
 def test_a_drip_meets_the_deadline(fetcher, serve, start):
     error = failure(get, fetcher, serve(lambda seen: Answer(raw=drip(start))).url, timeout=0.25)
     assert (error.cause, error.transient) == ("timeout", True) and "`timeout`" in str(error)
+
+
+HEADER_NAMES = [
+    "Content-Length",
+    "Content-Encoding",
+    "Transfer-Encoding",
+    "Location",
+    "Retry-After",
+    "Date",
+    "Set-Cookie",
+    "ETag",
+]
+HEADER_WORDS = [
+    b"gzip",
+    b"br",
+    b"chunked",
+    b"1",
+    b"9" * 30,
+    b"-",
+    b",",
+    b"/",
+    b"\xb2",
+    b"\x00",
+    b"\r",
+    b" ",
+    b"%",
+    b":",
+]
+HEADER_WORDS += [b"a=b", b"; expires=", b"; max-age=", b"; domain=.", b"; port=", b"Thu, 05 Mar 2026 12:10:00 +"]
+header_values = st.lists(st.sampled_from(HEADER_WORDS), max_size=5).map(b"".join)
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_reply_is_a_page_or_a_fetch_error(fetcher, serve, clock):
+    server = serve(None)
+
+    @settings(max_examples=200)
+    @given(
+        st.sampled_from([200, 204, 302, 304, 429, 999]),
+        st.lists(st.tuples(st.sampled_from(HEADER_NAMES), header_values), max_size=4),
+        st.binary(max_size=20),
+    )
+    def check(status, headers, body):
+        lines = b"".join(b"%s: %s\r\n" % (name.encode(), value) for name, value in headers)
+        server.respond = lambda seen: Answer(raw=[b"HTTP/1.1 %d\r\n%s\r\n%s" % (status, lines, body)])
+        visit = fetcher.visit(site_at(server.url, limits=Limits(redirects=0)))
+        for _ in range(2):  # the second request carries the cookies
+            clock.advance(days=2)
+            try:
+                assert visit.fetch(Request(server.url)).status == status < 300
+            except FetchError as error:
+                assert str(error).isprintable()
+
+    check()
 
 
 def test_a_stuck_resolver_meets_the_deadline(fetcher, monkeypatch):

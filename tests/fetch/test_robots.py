@@ -6,7 +6,7 @@ import pytest
 
 from monitor.config.settings import USER_AGENT
 from monitor.fetch import hosts
-from monitor.fetch.robots import MAX_CRAWL_DELAY, Rules, product_token
+from monitor.fetch.robots import MAX_CRAWL_DELAY, product_token, ruling_of
 from monitor.model import Request
 from monitor.store.hosts import StoredHosts
 from tests.support.fetching import failure, get, paths, redirect, site_at
@@ -42,8 +42,8 @@ def with_robots(robots):
     ],
 )
 def test_rules(robots, path, allowed):
-    rules = Rules(robots.encode() if isinstance(robots, str) else robots, product_token(USER_AGENT))
-    assert rules.allows("http://a.example" + path) == allowed
+    content = robots.encode() if isinstance(robots, str) else robots
+    assert ruling_of(content, product_token(USER_AGENT), "http://a.example" + path).allowed == allowed
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_only_the_product_token_is_matched(agent, token):
 
 @pytest.mark.parametrize(("written", "seconds"), [("2.5", 2.5), ("86400", MAX_CRAWL_DELAY), ("soon", 0), ("-1", 0)])
 def test_crawl_delay_is_bounded(written, seconds):
-    assert Rules(f"User-agent: *\nCrawl-delay: {written}".encode(), "bot").crawl_delay == seconds
+    assert ruling_of(f"User-agent: *\nCrawl-delay: {written}".encode(), "bot", "/").crawl_delay == seconds
 
 
 def test_a_forbidden_page_is_not_asked_for_even_by_way_of_a_redirect(fetcher, serve):
@@ -132,6 +132,14 @@ def test_an_old_copy_stands_in_for_a_while_before_we_ask_again(fetcher, serve, c
         assert paths(server).count("/robots.txt") == asked
 
 
+def test_new_rules_replace_the_rulings_of_the_old(fetcher, serve, clock):
+    server = serve(with_robots(CLOSED))
+    failure(get, fetcher, server.url + "/private", robots=True)
+    server.respond = with_robots("User-agent: *\nDisallow: /other")
+    clock.advance(days=1)
+    assert get(fetcher, server.url + "/private", robots=True).body == b"page"
+
+
 def test_a_copy_from_the_future_is_fetched_again(fetcher, serve, clock):
     server = serve(with_robots(CLOSED))
     for _ in range(2):
@@ -164,7 +172,7 @@ def test_sitemaps_are_listed_even_for_a_site_that_opts_out(fetcher, serve):
 
 
 def test_memory_for_hosts_is_bounded_and_the_forgotten_are_recalled(make_fetcher, database, serve, monkeypatch):
-    monkeypatch.setattr(hosts, "_BUDGET", 1000)
+    monkeypatch.setattr(hosts, "_BUDGET", 1500)
     first, second = serve(with_robots(CLOSED)), serve(with_robots(CLOSED))
     for memory, downloads in ((None, 2), (StoredHosts(database), 1)):
         first.seen.clear()
