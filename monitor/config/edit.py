@@ -101,12 +101,19 @@ class Draft:
     def save(self) -> Config:
         config = self.parse()
         if self.variables:  # first, so that the config never names a variable that is not there
-            old = read_text(self.secrets_path).text.rstrip("\n") + "\n" if os.path.exists(self.secrets_path) else ""
-            lines = old + "".join(write_variable(name, value) for name, value in self.variables.items())
-            write_atomically(self.secrets_path, lines.encode())
+            self._save_secrets()
         if self.is_new or self._source != self._file.text:
             write_atomically(self.path, self._file.encode(self._source), new_mode=0o644)
         return config
+
+    def _save_secrets(self) -> None:
+        exists = os.path.exists(self.secrets_path)
+        old = read_text(self.secrets_path).text.rstrip("\n") + "\n" if exists else ""
+        new = "".join(write_variable(name, value) for name, value in self.variables.items())
+        write_atomically(self.secrets_path, (old + new).encode())
+        if not exists and not self.is_new and hasattr(os, "chown"):
+            with suppress(PermissionError):  # root must not leave a file that the config's owner cannot read
+                os.chown(self.secrets_path, self.path.stat().st_uid, self.path.stat().st_gid)
 
 
 @contextmanager

@@ -71,6 +71,8 @@ def explain_syntax(error: str, source: str, path: Path | None) -> str:
 def _advice(problem: str, line: str) -> str:
     bare = re.sub(STRING, '""', line).partition("#")[0]
     value = bare.partition("=")[2].strip()
+    if line.lstrip().startswith("```"):
+        return "Remove the ``` lines that were copied with the text."
     if re.search("[“”‘’＂＇「」]", bare):
         return 'It has curly quotes. Type straight ones ("), with any input method or smart quotes off.'
     if wide := next((c for c in bare if c in _FULL_WIDTH), None):

@@ -35,7 +35,9 @@ def name_for(url: str) -> str:
 
 
 def one_line(title: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in title[:1000]).split())
+    """Without colour codes and control characters. Joiners stay, since emoji and some scripts need them."""
+    title = re.sub(r"\x1b\[[\d;]*m", "", title[:1000])
+    return " ".join("".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in title).split())
 
 
 def name_from_title(title: str) -> str:

@@ -72,6 +72,19 @@ def _cookies(value_parser: Parser[str]) -> Parser[dict[str, str]]:
     return parse
 
 
+def _auth(part: Parser[str]) -> Parser[tuple[str, str]]:
+    as_table = Table({"user": part, "password": part}, required=("user",))
+
+    def parse(value: Any) -> tuple[str, str]:
+        if isinstance(value, str):  # "user:password", as curl takes it
+            user, _, password = part(text(value)).partition(":")
+            return user, password
+        login = as_table(value)
+        return login["user"], login.get("password", "")
+
+    return parse
+
+
 def site_keys(outside: Surroundings) -> Keys:
     """Without `name` and `url`. `request`, `limits` and `crawl` stay dicts, to be merged over the defaults'."""
     header, any_text = outside.secret(addresses.header_value), outside.secret(string)
@@ -99,13 +112,7 @@ def site_keys(outside: Surroundings) -> Keys:
         "user_agent": lambda value: addresses.header_value(text(value)),
         "robots": boolean,
         "proxy": or_off(outside.secret(proxy_url)),
-        "auth": or_off(
-            Table(
-                {"user": any_text, "password": any_text},
-                lambda user, password="": (user, password),
-                required=("user",),
-            )
-        ),
+        "auth": or_off(_auth(any_text)),
         "ca_file": or_off(outside.file),
         "legacy_tls": boolean,
         "render": boolean,

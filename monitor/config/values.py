@@ -1,6 +1,7 @@
 """Parsers of plain TOML values, and ways to combine them. A parser returns the setting or raises `Invalid`."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -80,7 +81,7 @@ def one_of(*choices: str) -> Parser[str]:
     by_folded = {choice.casefold(): choice for choice in choices}
 
     def parse(value: Any) -> str:
-        if (choice := by_folded.get(text(value).casefold())) is None:
+        if (choice := by_folded.get(unicodedata.normalize("NFKC", text(value)).casefold())) is None:
             raise Invalid(f"{shown(value)} is not known. {suggestion(value, choices)}")
         return choice
 

@@ -52,6 +52,8 @@ def _export(files: Mapping[str, str], path: Path) -> Export:
         watches = watches or store.get("watching", {})
         installation = Installation.of(store["settings"], {k: json.loads(v) for k, v in named("tag.json").items()})
         ordered = list(watches.values())
+    except json.JSONDecodeError as error:
+        raise ConfigError(f"{path} holds JSON that is not valid: {error}.") from None
     except (*MALFORMED, StopIteration):
         raise ConfigError(f"{path} is not a changedetection.io backup. Make one on its Backups page.") from None
     for number, watch in enumerate(ordered, 1):

@@ -32,7 +32,7 @@ def _read(path: Path) -> Export:
         return opml.read_opml(source, path)
     if path.suffix.lower() in (".yaml", ".yml"):
         return urlwatch.read_jobs(source, path)
-    if re.match(r"\s*\{", source):
+    if re.search(r'^\s*\{|"watching"\s*:', source):
         return changedetection.read_datastore(source, path)
     if _YAML_JOB.search(source) and path.suffix.lower() != ".csv":
         return urlwatch.read_jobs(source, path)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 from monitor.config.addresses import split_login, web_url
@@ -45,7 +46,7 @@ class _Merger:
     def __init__(self, draft: Draft, check_channel: CheckChannel) -> None:
         self.tables: list[dict[str, Any]] = []
         self._draft = draft
-        self._check_channel = check_channel
+        self._check_channel = cache(check_channel)
         self._parsers = site_keys(Surroundings(draft.path.parent, need_secrets=False))
         self._maker = SiteMaker(draft.before.defaults, timezone_is_set=True)
         self._names = {site.name for site in draft.before.sites}

@@ -117,6 +117,9 @@ def _listed(source: str) -> list[Entry]:
         line = re.sub(r"(?:^|\s)#.*", "", _cell(written)).strip()
         if not line or _key_of(line):
             continue
+        if re.search(r'[{}]|=\s*"', _URL.sub("", line)):
+            entries.append(Entry(f"line {number}", refusal="it looks like code, not like a URL with a name"))
+            continue
         matches = list(_URL.finditer(line))
         if len(matches) != 1:
             entries += [_entry(number, match[0].rstrip(",;"), "") for match in matches] or [_entry(number, line, "")]

@@ -26,12 +26,15 @@ _REASONS = {
 class _Loader(yaml.SafeLoader):
     """Also reads the Python tags that urlwatch itself writes, as plain data."""
 
+    def construct_frozenset(self, node: Any) -> list[Any]:
+        return [entry for entries in self.construct_sequence(node, deep=True) for entry in entries]
 
-_Loader.add_constructor("tag:yaml.org,2002:python/unicode", _Loader.construct_yaml_str)
-_Loader.add_constructor(
-    "tag:yaml.org,2002:python/object/apply:builtins.frozenset",
-    lambda loader, node: [entry for entries in loader.construct_sequence(node, deep=True) for entry in entries],
-)
+    def construct_unicode(self, node: Any) -> str:
+        return str(self.construct_scalar(node))
+
+
+_Loader.add_constructor("tag:yaml.org,2002:python/object/apply:builtins.frozenset", _Loader.construct_frozenset)
+_Loader.add_constructor("tag:yaml.org,2002:python/unicode", _Loader.construct_unicode)
 
 
 def read_jobs(source: str, path: Path) -> Export:

@@ -1,4 +1,5 @@
 import base64
+import json
 import os
 
 import pytest
@@ -76,8 +77,20 @@ def test_a_bad_option_is_refused_before_the_site_is_contacted(home, site, option
         ("首页 | 示例大学", "示例大学"),
         ("Co-op news\n– Example\x1b", "Co-op news - Example"),
         ("Home", ""),
+        ("\x1b[32mJobs\x1b[0m 👩\u200d🔧", "Jobs 👩\u200d🔧"),
         ("word " * 40, "word " * 11 + "word"),
     ],
 )
 def test_a_name_from_a_title(title, name):
     assert name_from_title(title) == name
+
+
+def test_a_renamed_site_keeps_what_it_knew(home, site, quick):
+    home.run("add", f"{site.url}/news/", "--name", "old")
+    assert home.run("check").status == 0
+    home.run("rename", "old", "new")
+    more = PAGE.replace("<li>", '<li><a href="/n/7.htm">A notice that came after the renaming</a></li><li>', 1)
+    site.respond = lambda seen: more if seen.path == "/news/" else None
+    home.run("check")
+    events = [json.loads(line) for line in home.run("events", "--json").output.splitlines()]
+    assert [(event["site"], event["url"]) for event in events] == [("new", f"{site.url}/n/7.htm")]

@@ -105,6 +105,8 @@ def test_an_edit_keeps_the_mode_the_owner_and_a_link(home):
     assert (stat.S_IMODE(after.st_mode), after.st_uid, after.st_gid) == (0o640, *owner)
     assert home.path.is_symlink() and home.load().sites[0].paused
     assert os.listdir(real.parent) == ["c.toml"]
+    home.run("init", "--notify", "https://example.org/hook")
+    assert (home.folder / "secrets.env").stat().st_uid == owner[0]
 
 
 def test_edits_at_the_same_time_are_all_kept(home):

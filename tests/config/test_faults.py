@@ -115,7 +115,7 @@ def test_a_flood_of_faults_is_cut_short(home):
         'sites = ["me:s3cret@example.org"]',
         'sites = [{ url = "https://me:s3cret@example.org", x = 1 }]',
         'defaults.notify = "tgram://s3cret"',
-        'defaults.auth = "me:s3cret"',
+        'defaults.auth = ["me", "s3cret"]',
         'defaults.request.headers = { A = "s3cret\\nB" }',
         'defaults.request.headers = { "Authorization: s3cret" = "" }',
     ],

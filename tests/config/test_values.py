@@ -37,6 +37,7 @@ from monitor.config.settings import Hours, ItemsSpec, Limits, Paging, RequestSpe
         ("timezone", '"UTC-3:30"', timezone(-timedelta(hours=3, minutes=30))),
         ("encoding", '"GB2312"', "gb18030"),
         ("auth", '{ user = "me", password = 1234 }', ("me", "1234")),
+        ("auth", '"me:a:b"', ("me", "a:b")),
         ("items", '{ xpath = "//li/a", url = "/d/{id}" }', ItemsSpec(xpath="//li/a", url="/d/{id}")),
         ("paging", '"/page/{page}/"', Paging("/page/{}/")),
         ("request", "{ form = { page = 1 } }", RequestSpec("POST", form={"page": "1"})),

@@ -128,6 +128,8 @@ ALIASES = "url: https://example.org/\na0: &a0 [x]\n" + "".join(
         ("other.json", '{"a": 1}', "not a changedetection.io backup"),
         ("feeds.opml", "<opml><body>", "not well-formed"),
         ("sites.xlsx", "", "Save it as CSV"),
+        ("w.json", '// mine\n{"watching": {"1": {"url": "https://example.org/"}}}', "JSON that is not valid"),
+        ("other.toml", '[[sites]]\nurl = "https://example.org/"', "no web address"),
         ("empty.txt", "", "no web address"),
         ("notes.txt", "nothing here", "no web address"),
     ],
