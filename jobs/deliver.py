@@ -12,7 +12,7 @@ from monitor.notify.channels import channel_named
 from monitor.store import channels, outbox
 
 _CLAIM_POLL = 0.05
-_CLAIM_GRACE = 3.0  # seconds, on top of the channel's timeout
+_CLAIM_PATIENCE = 10.0  # seconds in which the holder must deliver something
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ def deliver_channel(runtime: Runtime, name: str, *, echo: Callable[[str], None] 
                 before, left = left, queue.count_due()
                 if not left or (before is not None and left >= before):
                     break
-                deadline = time.monotonic() + min(channel.timeout.total_seconds(), 15) + _CLAIM_GRACE
+                deadline = time.monotonic() + _CLAIM_PATIENCE
             if runtime.stopping.wait(_CLAIM_POLL):
                 break
     with runtime.database.read() as connection:

@@ -19,9 +19,7 @@ from monitor.store.database import Database
 def resend(
     event: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[EVENT_ID]", help="Send this event again, even if it arrived. `events --json` has ids."
-        ),
+        typer.Argument(metavar="EVENT_ID", help="Send this event again, even if it arrived. `events --json` has ids."),
     ] = None,
     channel: Annotated[str | None, typer.Option("--channel", metavar="NAME", help="Only this channel.")] = None,
     to: Annotated[

@@ -79,11 +79,6 @@ def _sender_for(channel: Channel) -> Sender:
         return sender
     if channel.kind:
         raise ConfigError("`kind` is only for a `url` that starts with http:// or https://. Leave it out")
-    from monitor.notify.services.apprise_urls import AppriseSender, plugin_for
+    from monitor.notify.services.apprise_urls import sender_for
 
-    plugin = plugin_for(channel)
-    if channel.url.lower().startswith("mailto") and plugin.pgp_mode == "no":
-        from monitor.notify.services.mail import Mail
-
-        return Mail(channel, plugin)
-    return AppriseSender(channel, plugin)
+    return sender_for(channel)

@@ -5,7 +5,9 @@ import pytest
 from monitor.config.settings import Channel
 from monitor.errors import ConfigError
 from monitor.notify.addresses import resolve
-from monitor.notify.channels import check_channel
+from monitor.notify.channels import check_channel, open_sender
+from monitor.notify.layout import Text
+from tests.support.alerts import NOON
 
 FORMS = [
     ("wecom", "https://qyapi.weixin.qq.com/cgi-bin/webhook/send?key=ab-12", "wecombot://ab-12/"),
@@ -66,3 +68,11 @@ def test_a_bad_channel_is_named_without_its_secret(url, settings, advice, capfd)
     with pytest.raises(ConfigError, match=f'^channel "team": .*{advice}') as caught:
         check_channel(Channel("team", url, **settings))
     assert "TOKEN123" not in str(caught.value) + "".join(capfd.readouterr())
+
+
+def test_robots_that_apprise_would_misreport_are_ours_in_any_form():
+    wecom = open_sender(Channel("x", "wecombot://ab-12?cto=9"))
+    assert wecom.channel.url == FORMS[0][1]
+    dingtalk = open_sender(Channel("x", "dingtalk://ab12/13800000000?secret=SECab"))
+    assert (dingtalk.channel.url, dingtalk.channel.secret) == (FORMS[1][1], "SECab")
+    assert dingtalk.payload(Text("", "", ""), NOON)["at"] == {"atMobiles": ["13800000000"]}

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -10,10 +11,12 @@ import apprise
 from monitor.config.settings import Channel
 from monitor.errors import ConfigError
 from monitor.model import Event
-from monitor.notify.layout import Text
+from monitor.notify.layout import Style, Text
 from monitor.notify.secrecy import unlogged
-from monitor.notify.sender import UnreachableError
+from monitor.notify.sender import Sender, UnreachableError
 from monitor.notify.services.chat import Discord
+from monitor.notify.services.mail import Mail
+from monitor.notify.services.workplace import DingTalk, WeCom
 from monitor.notify.text_sender import TextSender
 
 # Its log lines hold tokens.
@@ -22,17 +25,33 @@ logging.getLogger("apprise").propagate = False
 _NOT_FOR_PEOPLE = ("json", "xml", "form")  # a program reads these, so page text is left as it is
 
 
-def plugin_for(channel: Channel) -> Any:
+def sender_for(channel: Channel) -> Sender:
+    """Apprise reads the URL. We still send where it would take a refusal for success, and for plain email."""
+    plugin, scheme = _plugin_for(channel), _scheme(channel)
+    if scheme == "wecombot":
+        return WeCom(replace(channel, url=plugin.api_url))
+    if scheme == "dingtalk":
+        url = plugin.notify_url.format(token=plugin.token)
+        return DingTalk(replace(channel, url=url, secret=channel.secret or plugin.secret), plugin.targets)
+    if channel.proxy:
+        raise ConfigError("`proxy` does not work with this kind of `url`. Set HTTPS_PROXY for the process instead")
+    if scheme in ("mailto", "mailtos") and plugin.pgp_mode == "no":
+        return Mail(channel, plugin)
+    return AppriseSender(channel, plugin)
+
+
+def _scheme(channel: Channel) -> str:
+    return channel.url.partition("://")[0][:20].lower()
+
+
+def _plugin_for(channel: Channel) -> Any:
     asset = apprise.AppriseAsset(app_id="monitor", app_desc="monitor", async_mode=False, interpret_emojis=False)
     plugin = apprise.Apprise.instantiate(channel.url, asset=asset)
     if plugin is None:
-        scheme = channel.url.partition("://")[0][:20]
         raise ConfigError(
-            f"its `url` is not one that can be sent to. Check the scheme ({scheme}://) and that no part is missing; "
-            "docs/channels.md lists the forms"
+            f"its `url` is not one that can be sent to. Check the scheme ({_scheme(channel)}://) and that no part is "
+            "missing; docs/channels.md lists the forms"
         )
-    if channel.proxy:
-        raise ConfigError("`proxy` does not work with this kind of `url`. Set HTTPS_PROXY for the process instead")
     return plugin
 
 
@@ -41,11 +60,11 @@ class AppriseSender(TextSender):
         super().__init__(channel)
         self._plugin = plugin
         self._apprise = apprise.Apprise(plugin)
-        scheme = channel.url.partition("://")[0].lower()
+        scheme = _scheme(channel)
         if scheme in ("discord", "guilded"):
             self.style = Discord.style
         elif scheme.removesuffix("s") in _NOT_FOR_PEOPLE:
-            self.style = type(self.style)(escape=str)
+            self.style = Style(escape=str)
 
     def holds(self, text: Text) -> bool:
         """Apprise gives limits in characters where a service may mean bytes; a text message's are characters."""

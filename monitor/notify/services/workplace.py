@@ -2,11 +2,12 @@
 
 import base64
 import hmac
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar
 from urllib.parse import urlencode
 
+from monitor.config.settings import Channel
 from monitor.decide.delivery import Rate
 from monitor.notify.layout import Text
 from monitor.notify.payload import as_json
@@ -48,11 +49,15 @@ class DingTalk(_CodedRobot):
     bad_message = frozenset({460101, 430101, 430102, 430103, 430104})  # too long, or stopped by its content filter
     pauses: ClassVar = {130101: 600, 410100: 600}  # a robot that sent too fast is shut for ten minutes
 
+    def __init__(self, channel: Channel, phones_to_mention: Sequence[str] = ()) -> None:
+        super().__init__(channel)
+        self._mentions = {"at": {"atMobiles": list(phones_to_mention)}} if phones_to_mention else {}
+
     def holds(self, text: Text) -> bool:
         return len(as_json(text.whole)) <= 19_800  # of 20,000 bytes for the whole request
 
     def payload(self, text: Text, now: datetime) -> dict[str, Any]:
-        return {"msgtype": "text", "text": {"content": text.whole}}
+        return {"msgtype": "text", "text": {"content": text.whole}, **self._mentions}
 
     def query(self, now: datetime) -> str:
         if not (secret := self.channel.secret):
