@@ -62,7 +62,7 @@ class Soak:
         for board in self.farm.boards:
             board.fault = None
         least, most = time.monotonic() + 2 * EVERY, time.monotonic() + 120
-        while (now := time.monotonic()) < least or (now < most and self.published - self._announced().keys()):
+        while (now := time.monotonic()) < least or (now < most and (self._lost() or self._still_failing())):
             time.sleep(1)
         self.daemon.send_signal(signal.SIGTERM)
         return self.daemon.wait(30)
@@ -75,7 +75,8 @@ class Soak:
             arrivals[event["id"]].append(event["received"])
         repeats = [pair for times in arrivals.values() for pair in pairwise(times)]
         faults = {
-            "alerts lost": len(self.published - announced.keys()),
+            "alerts lost": len(self._lost()),
+            "recoveries never told": len(self._still_failing()),
             "false alerts": len(announced.keys() - self.published),
             "pages with two ids": sum(len(ids) > 1 for ids in announced.values()),
             # A request that the daemon had sent may be read here just after the kill.
@@ -97,6 +98,14 @@ class Soak:
             if late - early > allowed:
                 broken.append(f"{name} grew")
         return broken
+
+    def _lost(self) -> set[str]:
+        return self.published - self._announced().keys()
+
+    def _still_failing(self) -> list[str]:
+        told = (event for event in self.inbox.events[:] if event["type"] in ("site.failing", "site.recovered"))
+        latest = {event["site"]: event["type"] for event in told}
+        return [site for site, kind in latest.items() if kind == "site.failing"]
 
     def _announced(self) -> dict[str, set[str]]:
         ids = defaultdict(set)

@@ -50,7 +50,7 @@ def review_outage(runtime: Runtime) -> bool:
     """Ends an outage that is over, or reminds of one that lasts. Says whether one ended."""
     with runtime.database.read() as connection:
         outage = service.read_note(connection, _NOTE) or {}
-    if "since" not in outage:
+    if "since" not in outage or runtime.config.path is None:  # a check of a bare URL knows nothing of the sites
         return False
     runtime.flush()
     now, since = runtime.now(), datetime.fromtimestamp(outage["since"], UTC)

@@ -44,7 +44,7 @@ def sweep(runtime: Runtime, now: datetime) -> None:
     runtime.fingerprints.sweep()
     StoredHosts(runtime.database).sweep(now)
     _in_batches(runtime, retention.trim_checks)
-    if runtime.config.retention is None:
+    if runtime.config.retention is None or runtime.config.path is None:  # only the user's own config may drop history
         return
     before = now - runtime.config.retention
     old_checks = _in_batches(runtime, partial(retention.prune_checks, before=before))

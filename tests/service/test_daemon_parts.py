@@ -16,6 +16,7 @@ from jobs.runtime import Runtime, utc_now
 from monitor.config.settings import Site
 from monitor.store import sites
 from tests.support.servers import wait_until
+from tests.support.service import Home
 from tests.support.web import Answer
 
 
@@ -102,6 +103,19 @@ def test_a_locked_database_is_waited_out(home, monkeypatch):
             other.execute("BEGIN IMMEDIATE")
             url = home.publish("first")
             wait_until(lambda: daemon.runtime.counts().get("storage_errors"))
+        assert wait_until(home.received) == [url]
+
+
+def test_a_restart_of_postgresql_is_waited_out(tmp_path, serve, postgres):
+    home = Home(tmp_path, serve, postgres.new_database())
+    with running(home.configure("first", every="1s")) as daemon:
+        wait_until(lambda: is_watched(daemon, "first"))
+        postgres.stop()
+        try:
+            url = home.publish("first")
+            wait_until(lambda: daemon.runtime.counts().get("storage_errors"))
+        finally:
+            postgres.start()
         assert wait_until(home.received) == [url]
 
 

@@ -4,6 +4,7 @@ from jobs.check import check_site
 from jobs.runtime import Runtime
 from jobs.summary import summarize_if_due
 from jobs.sweep import sweep, sweep_if_due
+from monitor.config.settings import Config
 from monitor.model import EventType
 from monitor.state import CheckResult, Outcome
 from monitor.store import events, outbox, pages, retention, search, sites
@@ -75,6 +76,15 @@ def test_a_sites_checks_are_bounded_even_without_retention(any_home):
         with runtime.database.read() as connection:
             kept = sites.recent_checks(connection, state, 1000)
     assert (len(kept), kept[-1].detail) == (retention.CHECKS_KEPT, "5")
+
+
+def test_a_check_without_a_config_drops_no_history(home):
+    config = home.configure("first", top='retention = "off"')
+    with Runtime(config) as runtime:
+        check_all(runtime)
+    with Runtime(Config(config.data_dir)) as runtime:
+        sweep(runtime, runtime.now() + timedelta(days=9999))
+        assert stored(runtime)[-1] == 1
 
 
 def test_a_sweep_is_hourly_and_one_wrong_clock_costs_no_history(home):
