@@ -107,6 +107,7 @@ def _elsewhere(
     yield from _labelled([*later, *lines[: max(0, anchor)][:_MOST_LINES]], words.PUBLISHED_LABEL)
     yield from _in_values([*meta.values(*_VAGUE_TAGS.split()), *meta.linked("dateCreated")])
     yield from _in_values(match[1] for match in _IN_SCRIPT.finditer(document.source))
+    yield from _written_edits(later[:3])  # many templates call their one date "updated"
     if block is None:
         return
     near = lines[max(0, min(anchor, block.start) - _LINES_BELOW) : block.end + _LINES_BELOW][:_MOST_LINES]
@@ -136,7 +137,15 @@ def _dates_in(line: Line) -> Iterator[tuple[FoundDate, str]]:
         for found in find_dates(line.text):
             lead = line.text[max(0, found.start - _LABEL_REACH) : found.start]
             if not words.OTHER_DATE_LABEL.search(lead):
-                yield found, lead
+                yield _unambiguous(found, line), lead
+
+
+def _unambiguous(found: FoundDate, line: Line) -> FoundDate:
+    """A <time> element says which of 06/02 and 02/06 is meant."""
+    time = line.block.node.css_first("time[datetime]") if len(found.readings) > 1 and "<time>" in line.marks else None
+    stated = time and date_in_value(time.attributes["datetime"])
+    meant = tuple(r for r in found.readings if stated and r[:3] in [said[:3] for said in stated.readings])
+    return replace(found, readings=meant) if meant else found
 
 
 def _labelled(lines: list[Line], label: re.Pattern[str]) -> Iterator[FoundDate]:

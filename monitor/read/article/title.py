@@ -2,8 +2,10 @@
 
 import re
 from html import unescape
+from itertools import accumulate
 
 from monitor.read.article import words
+from monitor.read.article.body import is_about_the_article
 from monitor.read.article.layout import Layout, Line
 from monitor.read.article.meta import PageMeta, letters
 from monitor.read.article.words import weight_of
@@ -29,27 +31,40 @@ def find_title(meta: PageMeta, layout: Layout) -> tuple[str, int | None]:
     stated = [*exact, *meta.linked("headline"), *meta.values("ogtitle", "twittertitle"), meta.window_title]
     stated = [unescape(title) for title in stated if letters(title) and letters(title) not in site_names]
     fallback = exact[0] if exact else _without_site(stated[0], site_names) if stated else meta.window_title
+    fallback = " ".join(fallback.split())
     spelled = [letters(title) for title in stated]
     own = letters(fallback)
 
+    best, score = _likeliest_line(layout, own, spelled, site_names)
+    if best is None or score < _PLAUSIBLE:
+        return fallback, None
+    line = layout.lines[best]
+    shown = _LABEL.sub("", line.text)
+    key = letters(shown)
+    if key == own:
+        return shown, best
+    if span := _broken_headline(layout, best, own):
+        return " ".join(layout.lines[number].text for number in span), span[-1]
+    agrees = bool(_agreement(key, own, spelled))
+    has_kicker = agrees and not any(key in title for title in spelled) and line.marks.count("<span>") > 1
+    if exact or has_kicker:
+        return fallback, best if agrees else None
+    names_only_the_site = not own or (weight_of(own) < _LABEL_WEIGHT <= weight_of(key) and best < _NEAR_TOP)
+    return (shown, best) if agrees or names_only_the_site or score >= _CONVINCING else (fallback, None)
+
+
+def _likeliest_line(layout: Layout, own: str, stated: list[str], site_names: set[str]) -> tuple[int | None, float]:
+    prose = [0, *accumulate(line.weight * (line.weight > _LONGEST_TITLE and not line.is_link) for line in layout.lines)]
     best, best_score = None, 0.0
     for number, line in enumerate(layout.lines):
         if 1 < len(line.text) <= _LONGEST_TITLE and (key := letters(line.text)) and key not in site_names:
-            agreement, look = _agreement(key, own, spelled), _look(line)
-            if agreement + look > 0 and (score := agreement + look + _setting(layout, number)) > best_score:
+            score = _agreement(key, own, stated) + _look(line)
+            if not score and line.weight >= _LABEL_WEIGHT and not line.is_link and not prose[number]:
+                score = 0.5  # styled by a rule that we cannot see
+            is_late = prose[number] > 0.5 * prose[-1]
+            if score and (score := score + _setting(layout, number) - 2.0 * is_late) > best_score:
                 best, best_score = number, score
-    if best is not None and best_score >= _PLAUSIBLE:
-        shown = _LABEL.sub("", layout.lines[best].text)
-        key = letters(shown)
-        if key != own and (span := _broken_headline(layout, best, own)):
-            return " ".join(layout.lines[number].text for number in span), span[-1]
-        has_kicker = own in key and not any(key in title for title in spelled) and weight_of(own) >= _LABEL_WEIGHT
-        if key != own and (exact or (has_kicker and layout.lines[best].marks.count("<span>") > 1)):
-            return fallback, best if _agreement(key, own, spelled) else None
-        names_only_the_site = not own or (weight_of(own) < _LABEL_WEIGHT <= weight_of(key) and best < _NEAR_TOP)
-        if best_score >= _CONVINCING or names_only_the_site or _agreement(key, own, spelled):
-            return shown, best
-    return " ".join(fallback.split()), None
+    return best, best_score
 
 
 def _broken_headline(layout: Layout, number: int, own: str) -> range | None:
@@ -94,7 +109,7 @@ def _setting(layout: Layout, number: int) -> float:
     score = 1.0 if line.weight >= _LABEL_WEIGHT else -0.5
     score -= 2.0 * line.is_link + 2.0 * line.text.endswith(("。", "：", ":", "；"))
     if _is_byline(line.text) or words.BREADCRUMB.search(line.text) or words.IMPRINT.search(line.text):
-        score -= 2.5
+        return score - 2.5
     score -= 3.0 * bool(words.SITE_NAME.search(f"{line.block.names} {line.marks}"))
     for distance, below in enumerate(layout.lines[number + 1 : number + 5]):
         if _is_byline(below.text) and len(below.text) <= _LONGEST_BYLINE:
@@ -109,7 +124,7 @@ def _setting(layout: Layout, number: int) -> float:
 
 
 def _is_byline(text: str) -> bool:
-    if words.BYLINE.search(text) or words.COUNTER.search(text):
+    if is_about_the_article(text):
         return True
     date = _BYLINE_DATE.search(text)
-    return date is not None and weight_of(text) - weight_of(date[0]) < 36
+    return date is not None and (weight_of(text) - weight_of(date[0]) < 36 or ":" in text[date.end() :][:5])

@@ -52,7 +52,7 @@ OTHER_DATE_LABEL = re.compile(
 )
 # What a line beside the headline, or under the text, says about the article.
 BYLINE = re.compile(
-    r"(?:来源|來源|作者|编辑|編輯|责编|供稿|审核|发布(?:者|人|时间|日期|机构|部门|单位)|字号|字体|分享到?|上一[篇条页]|下一[篇条页]"
+    r"(?:来源于?|來源|作者|编辑|編輯|责编|供稿|审核|发[布表](?:者|人|时间|日期|机构|部门|单位)|字号|字体|分享到?|上一[篇条页]|下一[篇条页]"
     r"|\b(?:author|source|published|posted|updated|tags?|categor(?:y|ies)|share|previous|next))[\]】]?\s?[:：]"
     r"|^(?:(?:posted|written) )?by \w|^posted (?:on|in)\b|\bmin(?:ute)?s? read\b"
     r"|打印本页|关闭(?:窗口|本页)|[【\[]\s?(?:打印|关闭)|扫一扫|大\s?中\s?小",
