@@ -131,7 +131,7 @@ def _record(check: Check, finding: "Finding", content: "Content", *, first: bool
 def _shortcuts(response: Response | None) -> dict[str, str | None]:
     """What lets the next check end before it reads the page."""
     validators = response.validators if response else Validators()
-    body_hash = response and _body_hash(response)
+    body_hash = _body_hash(response) if response else None
     return {"etag": validators.etag, "last_modified": validators.last_modified, "body_hash": body_hash}
 
 

@@ -64,7 +64,8 @@ def passage(old: str, new: str) -> str | None:
         return None
     if not old or not new or (len(edits) > 1 and not alike(old, new)):
         return _marked(old, new) or None
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for (old_start, old_end), (start, end) in edits[:_EDITS_A_PASSAGE]:
         context = new[position:start]
         parts.append(_shortened(context, 2 * _CONTEXT) if parts else _tail(context, _CONTEXT))

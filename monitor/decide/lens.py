@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from monitor.decide.keys import is_route
 from monitor.decide.masks import NOISE, masked
 from monitor.digest import digest
 from monitor.read.content import Block
@@ -14,6 +15,7 @@ _PASSING_VALUE = re.compile(
     r"|(?:x-amz-[\w-]+|expires|signature|sign|sig|auth_key|(?:csrf|access)?_?token|_?(?:wp)?nonce)=[^&#]*)(?:&|$)",
     re.IGNORECASE,
 )
+_PATH_SESSION = re.compile(r";\w*sess\w*=[^/]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,12 @@ class Lens:
 
     def address(self, block: Block) -> str:
         """A link's URL without the values that its key leaves out."""
-        address, _, query = block.url.partition("?")
+        url, _, fragment = block.url.partition("#")
+        address, _, query = url.partition("?")
         key = self.key(block).lower()
         kept = [pair for pair in query.split("&") if pair and pair.partition("=")[0].lower() + "=" in key]
-        return address.partition(";")[0] + ("?" + "&".join(kept) if kept else "")
+        route = f"#{fragment}" if is_route(fragment) else ""
+        return _PATH_SESSION.sub("", address) + ("?" + "&".join(kept) if kept else "") + route
 
     def _target(self, block: Block) -> str:
         url = _PASSING_VALUE.sub("", block.url).rstrip("?&")

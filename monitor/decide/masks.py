@@ -12,7 +12,7 @@ from monitor.decide.moments import DAY_WORD, MOMENT, POSTED, TIME
 NOISE = "\ufffc"  # stands where a mask matched
 
 _HAN = "\u3400-\u9fff"
-_NUMBER = r"\d(?:[\d,.]{0,14}\d)?(?: ?[km万萬亿w](?![a-z]))?\+?"
+_NUMBER = r"\d{1,12}(?:[,.]\d{3}){0,3}(?:(?:\.\d\d?)? ?[km万萬亿w](?![a-z]))?\+?"
 # A field is set off from its neighbours, where the same words in a sentence would be content.
 _FIELD_START = r"(?:^|(?<=[|·•(\[（【/—–])|(?<=[|·•/—–,.;\d-] ))"
 _FIELD_END = r"(?= ?(?:$|[|·•)\]）】/—–]))"
@@ -45,7 +45,7 @@ _CLOCKS = (
     r"|(?:page )?last (?:updated?|modified|refreshed|checked|built)|refreshed|zuletzt aktualisiert|mis à jour le)"
     rf"(?: on| at| am)?|{_FIELD_START}(?:updated(?: on| at)?|today(?=:)|now(?=:))"
     r"|(?:当前|當前|现在|現在|系统|服务器|生成|刷新|打印|更新)(?:时间|時間|日期|時刻)是?|今天是|今日是|现在是|生成于"
-    rf"|最后更新于?|最終更新日?|{_FIELD_START}北京时间(?=[:：]))"
+    rf"|最后更新于?|更新于|最終更新日?|{_FIELD_START}北京时间(?=[:：]))"
     rf" ?[:：]? ?{MOMENT}(?: ?农历[{_HAN}]{{2,10}})?",
     r"\b(?:page )?(?:generated|rendered|processed|loaded|executed|served) in \d[\d.]{0,12} ?"
     r"(?:ms|milliseconds|seconds?(?:\(s\))?|secs?|s)(?![a-z])(?:,? (?:with )?\d{1,5} queries)?",
@@ -53,12 +53,14 @@ _CLOCKS = (
     r"(?:©|\bcopyright(?: ©| \(c\))?) ?\d{4}(?: ?[-–] ?\d{4})?",
 )
 _COUNTED = r"(?:page ?views?|views?|hits|reads|clicks|likes|upvotes|followers|aufrufe|vues|visitas|просмотр\w{0,2})"
-_COUNTED_IN_FIELD = r"(?:visitors?|visits?|readers|downloads?|comments?|shares|besucher|visites)"
+_COUNTED_IN_FIELD = r"(?:visitors?|visits?|readers|downloads|comments?|shares|besucher|visites)"
 _COUNTERS = (
     rf"(?:\b(?:total|today's|unique|site|page) |{_FIELD_START}|\b(?=(?-i:[A-Z]))(?<!max )(?<!maximum ))"
     rf"(?:{_COUNTED}|{_COUNTED_IN_FIELD}|(?:users |visitors )?online(?= now|:))(?: count| today| online| now)?"
-    rf"(?: ?: ?{_NUMBER}| ?\({_NUMBER}\)| {_NUMBER}{_FIELD_END})(?![\d:/-]| (?:per|max|a day|[ap]m)\b)",
-    rf"\b{_NUMBER} {_COUNTED}\b(?! (?:of|on|per|from)\b)",
+    rf"(?: ?: ?{_NUMBER}| ?\({_NUMBER}\)| {_NUMBER}{_FIELD_END})"
+    r"(?![\d:/-]|[.,]\d| ?[€$£]| (?:per|max|a day|[ap]m|eur|euros?|usd|gbp|dollars?|pounds?)\b)",
+    rf"\b(?<!\d[-/:]){_NUMBER} {_COUNTED}\b(?! (?:of|on|per|from)\b| ?[:(] ?\d)",
+    rf"\bvisitor (?:number|no\.|#):? ?{_NUMBER}",
     rf"{_FIELD_START}{_NUMBER} {_COUNTED_IN_FIELD}(?: today| so far)?{_FIELD_END}",
     rf"\b{_NUMBER} (?:(?:people|users?|visitors?|guests?|members?|others) (?:are )?(?:currently )?"
     r"(?:online|viewing|reading|watching|looking at)|online now)\b",

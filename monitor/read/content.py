@@ -1,6 +1,7 @@
 """What a content watch compares: the main content's text and link targets, without markup or frame."""
 
 import hashlib
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +28,7 @@ _REPLY_FIELD = re.compile(
     r"|(?:request|trace|session|correlation)id|(?:csrf|xsrf)?token|csrf|nonce"
     r"|views|hits|(?:view|read|click|visit|hit)s?(?:count|num)"
 )
-_FEED_ENTRY_FIELDS = ("title", "link", "summary")
+_JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,9 +146,6 @@ def _json_blocks(source: str) -> Iterator[Block]:
             yield Block(storable(f"{path}: {text}" if path else text), int(digest(path)[:8], 16))
 
 
-_JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
-
-
 def _is_about_the_reply(path: str, name: str, value: object) -> bool:
     name = name.lower().replace("_", "").replace("-", "")
     return isinstance(value, str) and bool(_REPLY_FIELD.fullmatch(name) or (not path and name == "timestamp"))
@@ -155,8 +153,6 @@ def _is_about_the_reply(path: str, name: str, value: object) -> bool:
 
 def _feed_content(document: Document) -> Content:
     """Entries only: a feed's own dates and its entries' ids often change with every build."""
-    import io
-
     import feedparser
 
     source = io.BytesIO(document.source.lstrip().encode(errors="replace"))
@@ -165,7 +161,7 @@ def _feed_content(document: Document) -> Content:
         raise ExtractError("the feed stops before its end", cause="cut_off")
     blocks: list[Block] = []
     for entry in feed.entries:
-        title, link, summary = (str(entry.get(name) or "") for name in _FEED_ENTRY_FIELDS)
+        title, link, summary = (str(entry.get(name) or "") for name in ("title", "link", "summary"))
         blocks.append(Block(" ".join(title.split())))
         if link and (url := document.link(link)):
             blocks.append(Block(blocks[-1].text, url=url))

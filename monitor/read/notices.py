@@ -34,8 +34,10 @@ _STATEMENTS = {
         r"|closed for|unavailable (?:due to|for)|performing|doing|carrying out|in) (?:\w+ ){0,2}maintenance",
         rf"{_SITE} (?:under|down for) (?:maintenance|construction)|maintenance (?:is )?(?:in progress|under ?way)",
         rf"{_SITE} (?:is )?(?:currently |temporarily ){{1,2}}(?:unavailable|offline|down)|briefly unavailable",
-        rf"we(?:'ll| will) be (?:right back|back (?:soon|shortly|online))|{_SITE} is (?:being upgraded|under construction)",
-        rf"{_HAN_SITE}(?:目前|当前)?正在(?:进行)?.{{0,4}}(?:维护|維護|升级|升級|建设|改版)|{_HAN_SITE}暂时?(?:关闭|停止访问|无法访问|不可用)",
+        r"we(?:'ll| will) be (?:right back|back (?:soon|shortly|online))",
+        rf"{_SITE} is (?:being upgraded|under construction)",
+        rf"{_HAN_SITE}(?:目前|当前)?正在(?:进行)?.{{0,4}}(?:维护|維護|升级|升級|建设|改版)",
+        rf"{_HAN_SITE}暂时?(?:关闭|停止访问|无法访问|不可用)",
         rf"(?:{_HAN_SITE}|^)(?:升级|停机|正在)?(?:维护|維護|升级|升級|建设|改版)中(?!\w)|^正在(?:维护|升级)",
         r"メンテナンス(?:中|を(?:行って|実施して))|점검 ?중|wegen wartungsarbeiten|im wartungsmodus",
         r"(?:site|service) (?:est )?(?:actuellement )?en (?:cours de )?maintenance|en mantenimiento|em manutenção",
@@ -47,11 +49,13 @@ _STATEMENTS = {
         r"|no longer exists)|(?:can't|cannot|couldn't|could not) find (?:the|that|this) page|404 not found|error 404",
         r"(?:页面|网页|頁面|網頁|文章|内容|信息|栏目|资源)(?:可能)?(?:不存在|未找到|没有找到|找不到|走丢|已经?被?(?:发布者)?删除)",
         r"(?:找不到|未找到|无法找到)(?:该|此|您.{0,5})?(?:页面|网页|頁面|網頁)",
-        r"ページ[がは]見つかりません|페이지를 찾을 수 없|seite (?:wurde )?nicht gefunden|page (?:introuvable|non trouvée)",
+        r"ページ[がは]見つかりません|페이지를 찾을 수 없|seite (?:wurde )?nicht gefunden",
+        r"page (?:introuvable|non trouvée)",
         r"página no encontrada|página não encontrada|pagina non trovata|pagina niet gevonden|страница не найдена",
     ),
     "login": (
-        r"(?:(?:log|sign) ?in|(?:logged|signed) in) to (?:continue|(?:view|see|access|read) (?:this|the) (?:page|content))",
+        r"(?:(?:log|sign) ?in|(?:logged|signed) in) to (?:continue"
+        r"|(?:view|see|access|read) (?:this|the) (?:page|content))",
         r"(?:login|authentication|sign.in) (?:is )?required|session (?:has )?(?:expired|timed out)",
         r"^(?:对不起|抱歉)?[，,]?(?:请|您需要|您必须)先?登[录錄入陆]后?(?:再|才能|方可)(?:查看|访问|浏览|继续)",
         r"^请先?登[录陆]后(?:查看|访问|浏览|继续)|^请先登[录陆]\W*$|(?:登录|会话)已?(?:超时|过期|失效)",
@@ -66,7 +70,8 @@ _STATEMENTS = {
         r"something went wrong|an? (?:unexpected |internal |critical )?error (?:has )?occurred|critical error on this",
         r"(?:experiencing|having) technical (?:difficulties|problems)|account has been suspended",
         r"domain(?: name)? (?:\S+ )?(?:is|may be) (?:for sale|parked)|buy this domain|domain(?: name)? has expired",
-        rf"{_HAN_SITE}(?:内部错误|繁忙|出错|发生错误|开小差)|(?:系统|服务器)(?:错误|异常)(?!\w)|数据库(?:连接)?(?:失败|错误|出错)",
+        rf"{_HAN_SITE}(?:内部错误|繁忙|出错|发生错误|开小差)|(?:系统|服务器)(?:错误|异常)(?!\w)",
+        r"数据库(?:连接)?(?:失败|错误|出错)",
         r"无法连接到?数据库|域名.{0,6}(?:出售|转让|已过期|已到期)|没有找到站点|网站(?:未|尚未)备案",
         r"エラーが発生しました|오류가 발생|ein fehler ist aufgetreten|une erreur (?:est survenue|s'est produite)",
         r"se ha producido un error|ocorreu um erro|произошла ошибка",
@@ -74,14 +79,16 @@ _STATEMENTS = {
 }
 # Words that tell only when they are a whole title or headline.
 _HEADLINES = {
-    "captcha": r"captcha|(?:human|security|bot) (?:verification|check)|robot check|(?:安全|人机|访问|滑动)验证|请输入验证码",
+    "captcha": r"captcha|(?:human|security|bot) (?:verification|check)|robot check"
+    r"|(?:安全|人机|访问|滑动)验证|请输入验证码",
     "blocked": r"just a moment|attention required|one more step|(?:403\W*)?forbidden|403|blocked|ddos-guard"
     r"|pardon our interruption|禁止访问|拒绝访问|访问受限|(?:网站|web应用)防火墙",
     "maintenance": rf"(?:{_SITE}|scheduled) maintenance|maintenance mode|under construction|be right back|back soon"
     r"|temporarily unavailable|(?:系统|网站|系統|網站|停机)(?:维护|維護|升级)|wartungsarbeiten|технические работы",
     "not_found": r"404(?:\W*(?:error|错误|页面))?|(?:404\W*)?not found",
     "login": r"(?:please |user |member )?(?:log|sign)[ -]?(?:in|on)(?: to .{1,40})?|(?:401\W*)?unauthorized"
-    r"|single sign.on|central authentication service|(?:用户|会员|系统|账号|请)?登[录錄入陆]|.{0,16}统一身份认证(?:平台|系统)?"
+    r"|single sign.on|central authentication service|(?:用户|会员|系统|账号|请)?登[录錄入陆]"
+    r"|.{0,16}统一身份认证(?:平台|系统)?"
     r"|ログイン|로그인|anmelden|anmeldung|connexion|iniciar sesión|вход",
     "error": r"(?:server |runtime |application )?error(?: 50\d)?|50[0234](?: error)?|出错[了啦]?|错误(?:提示|页面)?",
 }

@@ -10,10 +10,13 @@ from selectolax.lexbor import LexborNode
 from monitor.read.document import Document
 
 _BLOCKS = frozenset(
-    "address article aside blockquote body caption center details dialog div dl fieldset figcaption figure footer form "
-    "h1 h2 h3 h4 h5 h6 header hr legend li main marquee menu nav ol p pre section summary table tr ul".split()
+    {"article", "aside", "body", "center", "dialog", "div", "footer", "form", "header", "main", "nav", "section"}
+    | {"address", "blockquote", "details", "fieldset", "figcaption", "figure", "hr", "legend", "marquee", "summary"}
+    | {"caption", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "li", "menu", "ol", "p", "pre", "table", "tr", "ul"}
 )
-_UNSEEN = frozenset("head script style template noscript svg canvas textarea datalist iframe noframes".split())
+_UNSEEN = frozenset(
+    ("head", "script", "style", "template", "noscript", "svg", "canvas", "textarea", "datalist", "iframe", "noframes")
+)
 _BREAKS = frozenset(("br", "dt"))
 _JOINTS = {"td": " | ", "th": " | ", "option": " | ", "dd": " "}
 _SET_APART = frozenset(("a", "time", "small", "label", "button"))

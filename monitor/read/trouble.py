@@ -190,10 +190,12 @@ def _notice_cause(said: _Said, has_password: bool) -> str | None:
         share = sum(_size(line) for _, line in stated) / size
         if share >= (0.6 if main_headings else 0.25) or any(line in leading for _, line in stated):
             return stated[0][0]
+    named = next(filter(None, map(cause_named, leading or said.lines[:1])), None)
     if bare and size <= _LONGEST_NOTICE:
-        cause = next(filter(None, map(cause_named, leading or said.lines[:1])), None)
-        return None if main_headings and cause == "login" else cause or _bare_login(said, has_password)
-    return None
+        return None if main_headings and named == "login" else named or _bare_login(said, has_password)
+    # Inside a frame, the heading may be that of a login box.
+    alone = len(said.headings) == 1 and size <= _LONGEST_HEADLINE and not any(map(_DATE.search, said.lines))
+    return named if alone and named not in ("login", "captcha") else None
 
 
 def _bare_login(said: _Said, has_password: bool) -> str | None:

@@ -22,6 +22,9 @@ from monitor.decide.masks import without_noise
         ("Page generated in 0.02 seconds", "Page generated in 0.31 seconds"),
         ("Request ID: 9f8e7d6c5b", "Request ID: 0a1b2c3d4e"),
         ("What is 3 + 4?", "What is 9 + 1?"),
+        ("Published: 2026-03-05 Views: 3", "Published: 2026-03-05 Views: 8"),
+        ("更新于 2026-03-05 10:00", "更新于 2026-03-06 10:00"),
+        ("Visitor number 8812", "Visitor number 8815"),
         ("One. Two.", "One.\nTwo."),
     ],
 )
@@ -43,6 +46,8 @@ def test_noise_is_no_change(old, new):
         ("Only 3 left", "Only 2 left", "Only [-3-]{+2+} left"),
         ("Limited to 50 visitors", "Limited to 40 visitors", "Limited to [-50-]{+40+} visitors"),
         ("须阅读3篇文献", "须阅读5篇文献", "须阅读[-3-]{+5+}篇文献"),
+        ("Downloads: 3.1.2", "Downloads: 3.1.3", "Downloads: [-3.1.2-]{+3.1.3+}"),
+        ("Online: 15 EUR", "Online: 18 EUR", "Online: [-15-]{+18+} EUR"),
         ("a b c d", "a b d", "a b [-c-] d"),
     ],
 )

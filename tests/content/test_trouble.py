@@ -25,6 +25,7 @@ def trouble(body):
         ("<h1>We are down for maintenance. Please try again later.</h1>", "maintenance"),
         (framed("<p>系统正在维护，请稍后再试。</p>"), "maintenance"),
         (framed("<h1>Notices</h1><p>The site is currently under maintenance.</p>"), "maintenance"),
+        (framed("<h2>Scheduled maintenance</h2><p>Please check back later.</p>"), "maintenance"),
         ("<p>ただいまメンテナンス中です</p>", "maintenance"),
         ('{"code": 503, "msg": "系统维护中", "data": null}', "maintenance"),
         ("<title>Just a moment...</title><script>run()</script>", "blocked"),
