@@ -28,19 +28,31 @@ def numbers(*shown):
         (numbers(1, 3, 4), "?page=3", "?page=4"),
         (numbers(1, 2, 3) + " <b>4</b>", None, None),
         (f'<ul><li>{numbers(1)}<li class="active">{numbers(2)}<li>{numbers(3)}</ul>', "?page=3", "?page=3"),
-        ('<b>1</b> <a href="t/29.htm">2</a> <a href="t/28.htm">3</a> … <a href="t/1.htm">30</a>', "t/29.htm", "t/1.htm"),
+        (
+            '<b>1</b> <a href="t/29.htm">2</a> <a href="t/28.htm">3</a> … <a href="t/1.htm">30</a>',
+            "t/29.htm",
+            "t/1.htm",
+        ),
         ('<a href="/2025/">2025</a> <a href="/2026/">2026</a>', None, None),
         ('<a href="javascript:go(2)">Next</a>', None, None),
         ('<a href="./">Next</a>', None, None),
-        ('<select onchange="go()"><option value="i_1.htm" selected>1<option value="i_2.htm">2</select>', "i_2.htm", None),
+        (
+            '<select onchange="go()"><option value="i_1.htm" selected>1<option value="i_2.htm">2</select>',
+            "i_2.htm",
+            None,
+        ),
         ('<script>createPageHTML(5, 0, "index", "html");</script>', "index_1.html", "index_4.html"),
         ('<script>createPageHTML(5, 4, "index", "html");</script>', None, None),
         ("<script>createPageHTML('page_div',5, 1,'list','shtml',90);</script>", "list_2.shtml", "list_5.shtml"),
         ("<script>var currentPage = 1; var countPage = 3;</script>", "index_2.html", "index_2.html"),
         ('<em class="curr_page">2</em>/<em class="all_pages">7</em>', "list3.htm", "list7.htm"),
-        ('<span class="p_next"><a href="t/8.htm"></a></span><span class="p_last"><a href="t/1.htm"></a></span>', "t/8.htm", "t/1.htm"),
+        (
+            '<span class="p_next"><a href="t/8.htm"></a></span><span class="p_last"><a href="t/1.htm"></a></span>',
+            "t/8.htm",
+            "t/1.htm",
+        ),
     ],
-)  # fmt: skip
+)
 def test_pager(pager, following, last):
     listing = read(page(f"{listed()}<div>{pager}</div>"))
     assert found(listing) == urls()
@@ -48,7 +60,8 @@ def test_pager(pager, following, last):
 
 
 def test_a_threads_own_pages_are_not_the_pager():
-    row = '<li><a href="{href}">{title}</a> <span><a href="/t?id={id}&page=2">2</a> <a href="/t?id={id}&page=3">3</a></span> {day}</li>'  # noqa: E501
+    own_pages = '<a href="/t?id={id}&page=2">2</a> <a href="/t?id={id}&page=3">3</a>'
+    row = '<li><a href="{href}">{title}</a> <span>' + own_pages + "</span> {day}</li>"
     listing = read(page(listed(template=row)))
     assert (found(listing), listing.next_url) == (urls(), None)
 
@@ -102,7 +115,9 @@ def test_hanweb_arrays():
 
 def test_hanweb_jpaas():
     unit = "/api-gateway/jpaas-publish-server/front/page/build/unit"
-    shell = "".join(f"""<script url="{unit}" queryData="{{'webId':9,'tagId':'{tag}'}}"></script>""" for tag in ("top", "list"))  # fmt: skip
+    shell = "".join(
+        f"""<script url="{unit}" queryData="{{'webId':9,'tagId':'{tag}'}}"></script>""" for tag in ("top", "list")
+    )
     (request,) = read(page(shell)).follow
     assert request.url == f"https://example.org{unit}?webId=9&tagId=list"
     reply = read(listed() + '<div class="pagination" count="14" rows="6" pageNo="1"></div>', at=request.url)

@@ -10,8 +10,14 @@ from tests.support.lists import DAYS, TITLES, found, listed, page, read, rows, u
 LINK = '<a href="{href}">{title}</a>'
 LAYOUTS = {
     "category first": ("ul", '<li><a href="/c/{n}/">[Works]</a> ' + LINK + " {day}</li>"),
-    "author and download": ("ul", f'<li>{LINK} <a href="/author/a{{n}}">Press Office</a> <a href="/f/{{id}}.pdf">PDF</a> {{day}}</li>'),
-    "link wraps all": ("ul", '<li><a href="{href}"><div>{day}</div><div>{title}</div><p>{teaser}</p><i>31</i></a></li>'),
+    "author and download": (
+        "ul",
+        f'<li>{LINK} <a href="/author/a{{n}}">Press Office</a> <a href="/f/{{id}}.pdf">PDF</a> {{day}}</li>',
+    ),
+    "link wraps all": (
+        "ul",
+        '<li><a href="{href}"><div>{day}</div><div>{title}</div><p>{teaser}</p><i>31</i></a></li>',
+    ),
     "link wraps spans": ("ul", '<li><a href="{href}"><span>{day}</span><span>{title}</span></a></li>'),
     "kicker in link": ("div", '<a href="{href}"><span class="k">Works</span><h3>{title}</h3><time>{day}</time></a>'),
     "badge in link": ("ul", '<li><a href="{href}">{title}<span class="b">NEW</span></a>{day}</li>'),
@@ -28,8 +34,14 @@ LAYOUTS = {
     "dd is the date": ("dl", "<dt>" + LINK + "</dt><dd>{day}</dd>"),
     "flat headings": ("div", "<h3>" + LINK + "</h3><p>Posted {day}</p><p>{teaser}</p>"),
     "a table each": ("div", "<table><tr><td>·</td><td>" + LINK + "</td><td>{day}</td></tr></table>"),
-    "cells with links": ("table", '<tr><td><a href="/d?o={n}">Roads Office</a></td><td>' + LINK + "</td><td>{day}</td></tr>"),
-    "title in a cell": ("table", '<tr><td>{n}</td><td>{title}</td><td>{day}</td><td><a href="{href}">View</a></td></tr>'),
+    "cells with links": (
+        "table",
+        '<tr><td><a href="/d?o={n}">Roads Office</a></td><td>' + LINK + "</td><td>{day}</td></tr>",
+    ),
+    "title in a cell": (
+        "table",
+        '<tr><td>{n}</td><td>{title}</td><td>{day}</td><td><a href="{href}">View</a></td></tr>',
+    ),
     "two rows each": ("table", "<tr><td>" + LINK + "</td></tr><tr><td>{day}</td></tr>"),
     "split date": ("ul", "<li><div><b>{day:%d}</b><i>{day:%Y-%m}</i></div>" + LINK + "</li>"),
     "no year": ("ul", "<li>" + LINK + "<span>{day:%m-%d}</span></li>"),
@@ -40,9 +52,12 @@ LAYOUTS = {
     "onclick": ("ul", """<li><a href="javascript:void(0)" onclick="window.open('{href}')">{title}</a>{day}</li>"""),
     "own function": ("ul", """<li><a href="javascript:show('7','{href}')">{title}</a>{day}</li>"""),
     "joined string": ("ul", """<li><a href="#" onclick="location='/n/'+{id}+'.html'">{title}</a>{day}</li>"""),
-    "row handler": ("table", """<tr onclick="location.href='{href}'"><td>{n}</td><td>{title}</td><td>{day}</td></tr>"""),
+    "row handler": (
+        "table",
+        """<tr onclick="location.href='{href}'"><td>{n}</td><td>{title}</td><td>{day}</td></tr>""",
+    ),
     "data-href": ("div", '<div data-href="{href}"><h4>{title}</h4><small>{day}</small></div>'),
-}  # fmt: skip
+}
 
 
 def written(layout, numbers=range(6)):

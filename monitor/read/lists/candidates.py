@@ -124,8 +124,8 @@ class Finder:
             if shape_of(link.target or "") == main.pattern.shape:
                 around = (box for box in [link, *link.ancestors()] if box.end <= start and box.end - box.start <= 6)
                 row = [link, *around][-1]
-                lead = self.candidate([row])
-                return lead if lead.sample else None
+                stands_alone = row.parent is not None and row.parent.end > start
+                return lead if stands_alone and (lead := self.candidate([row])).sample else None
         return None
 
     def _runs(self, *, into_single_links: bool) -> Iterator[list[Box]]:
@@ -137,6 +137,8 @@ class Finder:
                 for child in container.children:
                     by_tag.setdefault(child.tag, []).append(child)
             for tag, boxes in by_tag.items():
+                if tag in ("thead", "tfoot"):
+                    continue
                 yield boxes
                 if into_single_links or any(box.forks for box in boxes):
                     by_name: dict[tuple[str, ...], list[Box]] = {}

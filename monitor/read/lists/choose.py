@@ -4,9 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from monitor.read.lists.candidates import Candidate, Finder
+from monitor.read.lists.links import names_one_page
 from monitor.read.lists.outline import Box
-from monitor.read.lists.rows import ROW_TAGS
+from monitor.read.lists.rows import ROW_TAGS, Row
 from monitor.read.lists.signals import SIGNALS, size_points
+from monitor.read.lists.text import word_count
 from monitor.read.lists.zones import Zone
 
 _FLOOR = 1.4  # below it, a candidate is a menu
@@ -36,10 +38,21 @@ class Rated:
     def is_list(self) -> bool:
         if self.remembered:
             return self.quality > -1.5
-        if len(self.candidate.sample) == 1:
-            row_like = self.candidate.dated or self.candidate.boxes[0].tag in ROW_TAGS or self.signals["headings"]
-            return bool(row_like) and self.quality >= 2.5
+        if len(self.candidate.sample) <= 2 and not (self.quality >= 2.5 and self._has_item_rows):
+            return False
         return self.quality + size_points(self.candidate) / 4 + self.paged >= _FLOOR
+
+    @property
+    def _has_item_rows(self) -> bool:
+        """Where there is too little repetition to go by, each row must look like an item in two ways."""
+        return all(
+            (row.box.tag in ROW_TAGS or row.link.headed)
+            + bool(stamps)
+            + names_one_page(row.link.target)
+            + _stands_out(row)
+            >= 2
+            for row, stamps in zip(self.candidate.sample, self.candidate.stamps, strict=True)
+        )
 
     @property
     def is_convincing(self) -> bool:
@@ -63,6 +76,10 @@ def rank(finder: Finder, pagers: Sequence[Box], remembered: Mapping[str, Collect
     elif lead := finder.lead_story(max(rated, key=lambda one: one.score).candidate):
         rated.append(rate(lead))
     return sorted(rated, key=lambda one: -one.score)
+
+
+def _stands_out(row: Row) -> bool:
+    return row.title.in_link and word_count(row.title.text) >= 5 and (row.box.tag in ROW_TAGS or row.link.headed)
 
 
 def _wrapping(lone: Candidate) -> tuple[bool, int]:

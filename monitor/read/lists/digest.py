@@ -1,5 +1,6 @@
 """A cheap fingerprint of what known lists hold, to skip a page on which only the noise has changed."""
 
+import re
 from hashlib import blake2b
 
 from monitor.read.builders import expanded
@@ -8,6 +9,7 @@ from monitor.read.lists.links import ADDRESS_ATTRIBUTES, LINK_QUERY
 from monitor.read.lists.selectors import matches
 from monitor.read.lists.tables import DATA_ROW
 
+_POSITION = re.compile(r":nth-of-type\(\d+\)")
 _LEADS_SOMEWHERE = ("href", "onclick", *ADDRESS_ATTRIBUTES)
 
 
@@ -18,10 +20,12 @@ def html_list_digest(document: Document, selectors: tuple[str, ...]) -> str | No
     document = expanded(document)
     parts = [document.url, document.base_url]
     for selector in selectors:
-        rows = matches(document.tree, selector)
-        if not rows:
-            return None
-        links = matches(document.tree, f":is({selector}) {LINK_QUERY}")
+        # A new row may shift the positions that a selector counts, so look at all that they told apart.
+        anywhere = _POSITION.sub("", selector)
+        rows = matches(document.tree, anywhere)
+        if not rows or (len(rows) == 1 and len(selectors) == 1 and not spec):
+            return None  # one row does not show where a second will stand
+        links = matches(document.tree, f":is({anywhere}) {LINK_QUERY}")
         targets = [
             value
             for node in rows + links

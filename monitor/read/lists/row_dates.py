@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from selectolax.lexbor import LexborNode
 
@@ -40,7 +40,8 @@ def _beside(rows: list[Row]) -> list[list[Stamp]]:
         before[0] = [stamp for stamp in stamps_in(pieces_of([heading])) if word_count(heading.text()) <= 4]
     elif not before[0] or (len(rows) > 2 and not any(before[1:]) and not _after_heading(rows[0].node)):
         return before if sum(map(bool, before)) > 1 else [[] for _ in rows]
-    return list(accumulate(before, lambda group, own: own[-1:] or group))
+    group: list[Stamp] = []
+    return [group := own[-1:] or group for own in before]
 
 
 def _heads_a_group(node: LexborNode) -> bool:

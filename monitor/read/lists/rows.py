@@ -131,7 +131,8 @@ def _fit(link: Link, pattern: Pattern) -> float:
 
 def _link(box: Box, row: Box) -> Link:
     target, text = box.target or "", tidy(box.node.text(separator=" ")[:600])
-    path, classes, headed = [], box.classes, False
+    path: list[str] = []
+    classes, headed = box.classes, False
     step: Box | None = box
     while step:
         headed = headed or step.tag in HEADINGS or (len(path) < 2 and is_title_class(step.classes))

@@ -89,10 +89,12 @@ class Survey:
         candidate = stand_in.candidate
         if stand_in.is_convincing and candidate.dated and (stand_in.paged or candidate.zone is Zone.MAIN):
             return False
-        containers = (selector.rpartition(" > ")[0] for selector in self._remembered)
-        tree = self._document.tree
-        if any(not node.css_first(LINK_QUERY) for selector in containers for node in matches(tree, selector)[:1]):
-            return True
+        around = {box.node.mem_id for box in candidate.boxes[0].ancestors()}
+        for container in (selector.rpartition(" > ")[0] for selector in self._remembered):
+            nodes = matches(self._document.tree, container)
+            named = "." in container or "#" in container
+            if nodes and (named or not nodes[0].css_first(LINK_QUERY)):
+                return not any(node.mem_id in around for node in nodes)
         slight = candidate.zone >= Zone.SIDE or (len(candidate.sample) == 1 and not stand_in.is_convincing)
         return slight and says_it_is_empty(self._document)
 

@@ -44,7 +44,7 @@ def word_count(text: str) -> float:
 
 def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
     pieces: list[Piece] = []
-    waiting: list[LexborNode | None] = list(nodes)[::-1]  # None marks the end of a block
+    waiting: list[LexborNode | None] = [*reversed(list(nodes))]  # None marks the end of a block
     new_line = True
     for _ in range(_MOST_NODES):
         if not waiting:
