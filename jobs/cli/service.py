@@ -151,6 +151,9 @@ def _next_steps(it: Installation) -> Iterator[str]:
         if not os.stat(it.config.parent).st_mode & 0o001:
             folder = shlex.quote(str(it.config.parent))
             yield f"sudo chgrp {ACCOUNT} {folder} && sudo chmod g+x {folder}"
-    for folder in sorted(shlex.quote(str(path)) for path in {it.data_dir, *it.writes} - {SYSTEM_DATA_DIR}):
-        yield f"sudo mkdir -p {folder} && sudo chown -R {it.account}: {folder}"
+    for place in sorted({it.data_dir, *it.writes} - {SYSTEM_DATA_DIR}):
+        if not os.path.exists(place):
+            yield f"sudo install -d -m 750 -o {it.account} {shlex.quote(str(place))}"
+        elif it.account == ACCOUNT:
+            yield f"sudo chown -R {ACCOUNT}: {shlex.quote(str(place))}"
     yield from ("sudo systemctl daemon-reload", f"sudo systemctl enable --now {APP}")
