@@ -20,10 +20,10 @@ _TRACKING = re.compile(
     r"utm_.*|mtm_.*|pk_(campaign|kwd|source|medium|content)|hsa_.*|_hs(enc|mi)|mc_[ce]id|_gl|_ga|at_(medium|campaign)"
     r"|(fb|g|d|ms|y|tw|tt)clid|[gw]braid|gad_source|srsltid|igshid|mkt_tok|ref_src|xtor|wt[._]mc(_id)?|_openstat"
     r"|spm(_id_from)?|scm|vd_source|share_(source|medium|from|token)|isappinstalled|wfr|bd_vid|hm(sr|pl|cu|kw|ci)"
-    r"|(j|php|asp)sess(ion)?id\w*|cfid|cftoken|oscsid|zenid"
 )
+_SESSION = re.compile(r"(j|php|asp)sess(ion)?id\w*|cfid|cftoken|oscsid|zenid")
 # Names that are just as often an item's own number are noise only when the value shows it.
-_SESSION = re.compile(r"sid|sess|session_?(id|key)?|_?csrf(_?token)?|xsrf(_?token)?")
+_MAYBE_SESSION = re.compile(r"sid|sess|session_?(id|key)?|_?csrf(_?token)?|xsrf(_?token)?")
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[\w%.-]{16,}")
 _SHARED_FROM = frozenset({"spider", "timeline", "singlemessage", "groupmessage", "rss", "share"})
 _WECHAT_HOST, _WECHAT_IDENTITY = "mp.weixin.qq.com", frozenset({"__biz", "mid", "idx", "sn", "appmsgid", "itemidx"})
@@ -104,6 +104,14 @@ def url_key(url: str, rules: KeyRules = STANDARD) -> str:
     return key if len(key) <= _LONGEST else f"{key[: _LONGEST - 33]} {digest(key)}"
 
 
+def without_session(url: str) -> str:
+    """The URL to show to others: our session may be a signed-in one, and has soon expired anyway."""
+    address, mark, fragment = url.partition("#")
+    whole_path, _, query = address.partition("?")
+    kept = [pair for pair in query.split("&") if not _SESSION.fullmatch(pair.partition("=")[0].lower())]
+    return _PATH_SESSION.sub("", whole_path) + ("?" + "&".join(kept) if any(kept) else "") + mark + fragment
+
+
 def is_route(fragment: str) -> bool:
     """Whether a script, rather than the server, picks the page by this fragment."""
     return fragment.startswith(("/", "!")) or ("/" in fragment and not fragment.startswith(":~:"))
@@ -116,9 +124,11 @@ def is_noise(name: str, value: str, rules: KeyRules) -> bool:
         return True
     if param(name) in rules.keep:
         return False
-    if param(name) in rules.fold or _TRACKING.fullmatch(name := name.lower()):
+    if param(name) in rules.fold or _TRACKING.fullmatch(name := name.lower()) or _SESSION.fullmatch(name):
         return True
-    return bool(_SESSION.fullmatch(name) and _TOKEN.fullmatch(value)) or (name == "from" and value in _SHARED_FROM)
+    return bool(_MAYBE_SESSION.fullmatch(name) and _TOKEN.fullmatch(value)) or (
+        name == "from" and value in _SHARED_FROM
+    )
 
 
 def _respell(text: str) -> str:

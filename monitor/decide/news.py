@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from monitor.config.settings import Site
+from monitor.decide.keys import without_session
 from monitor.decide.likeness import titles_agree
 from monitor.decide.listing import Finding
 from monitor.digest import digest
@@ -113,7 +114,7 @@ def page_event(page: StoredPage, site: Site, now: datetime, diff: str | None = N
         type=kind,
         time=now,
         site=site.name,
-        url=page.url,
+        url=without_session(page.url),
         title=page.name.partition(ROW_FRAGMENT)[0],
         published=page.published.isoformat() if page.published else None,
         summary=page.summary,
