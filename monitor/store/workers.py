@@ -1,0 +1,54 @@
+"""What each worker has done since it started, and its last sign of life."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, select
+
+from monitor.store.database import upsert_into
+from monitor.store.tables.workers import workers
+
+_SILENCE = timedelta(seconds=30)  # a worker reports every few seconds
+_KEPT = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Worker:
+    name: str
+    checks: int
+    announced: int  # new and changed pages
+    duplicates: int
+    errors: int  # failed checks, failed deliveries and faults of the database
+    seen_at: datetime
+    alive: bool
+
+
+def report(
+    connection: Connection, name: str, counts: Mapping[str, int], now: datetime, *, stopped: bool = False
+) -> None:
+    """`counts` are those of the worker's runtime."""
+    row = {
+        "checks": counts.get("checks", 0),
+        "announced": counts.get("pages_announced", 0),
+        "duplicates": counts.get("duplicates", 0),
+        "errors": sum(counts.get(kind, 0) for kind in ("checks_failed", "deliveries_failed", "storage_errors")),
+        "seen_at": now,
+        "stopped": stopped,
+    }
+    insert = upsert_into(connection, workers).values(name=name, **row)
+    connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=row))
+
+
+def listed(connection: Connection, now: datetime) -> list[Worker]:
+    """The living first, then by name."""
+    found = [
+        Worker(*row, alive=not stopped and now - row[-1] < _SILENCE)
+        for *row, stopped in connection.execute(select(workers))
+    ]
+    return sorted(found, key=lambda worker: (not worker.alive, worker.name))
+
+
+def sweep(connection: Connection, now: datetime) -> int:
+    """Forgets the workers that have been silent for a day, and says how many."""
+    return connection.execute(workers.delete().where(workers.c.seen_at < now - _KEPT)).rowcount
