@@ -129,6 +129,12 @@ def test_rows_without_links_are_known_by_their_stable_cells():
     assert found(read(table([1, 2, 3]), css=before.selectors[0])) == found(before)
 
 
+def test_tables_with_the_same_headings_are_one_list():
+    head, row = "<tr><th>Project<th>Published", "<tr><td>{title}<td>{day}"
+    html = "".join(f"<table>{head}{rows(row, numbers)}</table>" for numbers in ([0], [1, 2, 3]))
+    assert [item.title for item in read(page(html)).items] == list(TITLES[:4])
+
+
 def test_the_digest_ignores_noise_but_no_new_item():
     def digest(numbers, noise):
         html = page(listed(numbers, BARE.replace("</a>", f"</a> {{day}} Views: {noise}")), f"<p>{noise}</p>")

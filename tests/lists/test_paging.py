@@ -59,6 +59,11 @@ def test_pager(pager, following, last):
     assert (listing.next_url, listing.last_url) == (following and URL + following, last and URL + last)
 
 
+def test_a_long_pager_is_not_set_aside_as_a_menu():
+    pager = "<li>1" + "".join(f"<li>{numbers(n)}" for n in range(2, 14))
+    assert read(page(f"{listed()}<ul>{pager}</ul>")).next_url == URL + "?page=2"
+
+
 def test_a_threads_own_pages_are_not_the_pager():
     own_pages = '<a href="/t?id={id}&page=2">2</a> <a href="/t?id={id}&page=3">3</a>'
     row = '<li><a href="{href}">{title}</a> <span>' + own_pages + "</span> {day}</li>"

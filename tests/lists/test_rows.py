@@ -56,6 +56,14 @@ LAYOUTS = {
         "table",
         """<tr onclick="location.href='{href}'"><td>{n}</td><td>{title}</td><td>{day}</td></tr>""",
     ),
+    "reference is the link": ("table", '<tr><td><a href="{href}">RFQ-{id}</a></td><td>{title}</td><td>{day}</td></tr>'),
+    "date is the link": ("ul", '<li><a href="{href}">{day:%d %B %Y}</a> - {title}</li>'),
+    "title in the dd": ("dl", '<dt><a href="{href}">ref:{id}</a></dt><dd><p>{title}</p><p>{day}</p></dd>'),
+    "shared kicker": ("div", '<a href="{href}"><p>Roads and public works</p><p>{title}</p><p>{day}</p></a>'),
+    "status in link": ("ul", '<li><a href="{href}">{title}<font>[报名中]</font></a>{day}</li>'),
+    "firm first": ("ul", '<li><a href="/company/c{n}">The Long Named Building Company {n}</a>' + LINK + "{day}</li>"),
+    "written by script": ("ul", "<li><script>document.write('" + LINK + "');</script>{day}</li>"),
+    "utility classes": ("ul", '<li class="items-start">' + LINK + '<b>Closed</b><i class="float-end">{day}</i></li>'),
     "data-href": ("div", '<div data-href="{href}"><h4>{title}</h4><small>{day}</small></div>'),
 }
 
@@ -97,6 +105,17 @@ def test_dates_as_group_headings():
     assert [item.published.day for item in read(page(html)).items] == [5, 2, 2, 2]
     flat = f"<h3>5 March 2026</h3>{rows(bare, [0, 1])}<h3>2 March 2026</h3>{rows(bare, [2, 3])}"
     assert [item.published.day for item in read(page(f"<ul>{flat}</ul>")).items] == [5, 5, 2, 2]
+
+
+def test_a_year_as_group_heading():
+    row = "<li><span>{day:%m-%d}</span>" + LINK + "</li>"
+    html = f"<h2>2023</h2><ul>{rows(row, [0, 1])}</ul><h2>2021</h2><ul>{rows(row, [2, 3])}</ul>"
+    assert [item.published.year for item in read(page(html)).items] == [2023, 2023, 2021, 2021]
+
+
+def test_a_title_that_is_a_date_may_not_drive_the_cutoff():
+    item = read(page(listed(template='<li><a href="{href}">{day:%d %B %Y}</a></li>'))).items[0]
+    assert (item.title, item.published, item.date_source) == ("28 March 2026", DAYS[0], DateSource.TITLE)
 
 
 def test_a_clock_above_the_list_dates_nothing():

@@ -12,6 +12,17 @@ _CALL = re.compile(rf"""createPageHTML\((\s*['"][A-Za-z_][\w-]*['"]\s*,)?{_NUMBE
 _COUNT = re.compile(rf"countPage\s*={_NUMBER}")
 _CURRENT = re.compile(rf"currentPage\s*={_NUMBER}")
 _FILE = re.compile(r"""(\w{1,40})\\?"\s*\+\s*"_"\s*\+[^+\n]{1,40}\+\s*"\."?\s*\+?\s*"?(s?html?)""")
+_WRITTEN_LINK = re.compile(
+    r"""<script[^<>]{0,80}>\s{0,80}document\.write(?:ln)?\((['"])(<a\s(?:(?!\1)[^\\\n]|\\.){1,1000})\1\);?\s{0,80}</script>"""
+)
+
+
+def expand(source: str) -> str | None:
+    """Templates write a row's link from a script, to choose its address or cut its title."""
+    if "document.write" not in source:
+        return None
+    written, count = _WRITTEN_LINK.subn(lambda script: re.sub(r"\\(.)", r"\1", script[2]), source)
+    return written if count else None
 
 
 def pages(document: Document) -> Pages | None:
@@ -31,4 +42,4 @@ def _pages(name: str, ending: str, current: int, last: int) -> Pages:
     return (f"{name}_{current + 1}.{ending}", f"{name}_{last}.{ending}") if current < last else (None, None)
 
 
-BUILDER = Builder("TRS", pages=pages)
+BUILDER = Builder("TRS", expand=expand, pages=pages)

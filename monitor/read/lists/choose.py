@@ -11,6 +11,8 @@ from monitor.read.lists.signals import SIGNALS, size_points
 from monitor.read.lists.text import word_count
 from monitor.read.lists.zones import Zone
 
+MOST_LISTS = 60
+
 _FLOOR = 1.4  # below it, a candidate is a menu
 _CONVINCING = 3.4
 _REMEMBERED_POINTS = 3.0
@@ -32,7 +34,9 @@ class Rated:
     @property
     def score(self) -> float:
         known = _REMEMBERED_POINTS * (self.remembered is not None)
-        return self.quality + size_points(self.candidate) + _PAGER_POINTS * self.paged + known
+        # Menus and side lists have no pager, so one also casts doubt on such a name.
+        pager = _PAGER_POINTS - min(0, self.signals["place"]) / 2 if self.paged else 0
+        return self.quality + size_points(self.candidate) + pager + known
 
     @property
     def is_list(self) -> bool:
@@ -56,7 +60,11 @@ class Rated:
 
     @property
     def is_convincing(self) -> bool:
-        return self.quality + self.paged >= _CONVINCING and self.candidate.zone < Zone.SIDE
+        return self.quality + self.paged >= _CONVINCING and not self.is_aside
+
+    @property
+    def is_aside(self) -> bool:
+        return self.candidate.zone >= Zone.SIDE and not self.paged
 
 
 def rank(finder: Finder, pagers: Sequence[Box], remembered: Mapping[str, Collection[Box]]) -> list[Rated]:
@@ -102,6 +110,8 @@ def choose(ranked: Sequence[Rated]) -> list[Rated]:
     chosen: list[Rated] = []
     taken: set[int] = set()
     for rated in (one for one in ranked if one.is_list):
+        if len(chosen) == MOST_LISTS:
+            break
         if chosen and not _is_peer(rated, chosen[0]):
             continue
         links = {n for row in rated.candidate.rows for n in range(row.box.start, row.box.end)}

@@ -14,7 +14,7 @@ from monitor.read.lists.links import arguments_of, is_handler, names_an_index, n
 from monitor.read.lists.row_dates import publish_dates, stamps_of
 from monitor.read.lists.rows import Row
 from monitor.read.lists.text import fields_of, text_of, word_count
-from monitor.read.lists.titles import Title, title_beside
+from monitor.read.lists.titles import Title, is_teaser, title_beside
 from monitor.read.lists.words import NO_TITLE
 
 _OPENERS, _CLOSERS = " ([（【-–—|·:：,", " )]）】-–—|·:：,"
@@ -24,6 +24,7 @@ _SUMMARY_LENGTH = 300
 
 def items_of(rows: Sequence[Row], document: Document, group: str, *, keep_all: bool = False) -> list[Item]:
     """`keep_all` is for rows that the user chose, among which we look for no strays."""
+    _retitle_if_labelled(rows)
     _retitle_if_alike(rows)
     dates = publish_dates(stamps_of(rows), document.options, language_of(document))
     strays = set() if keep_all else _strays(rows, dates)
@@ -32,7 +33,8 @@ def items_of(rows: Sequence[Row], document: Document, group: str, *, keep_all: b
     for row, published in zip(rows, dates, strict=True):
         url = None if row in strays else _url(row, document, id_place)
         if url and page_of(url) != page_of(document.url):
-            title, source = row.title, DateSource.LIST if published else None
+            title = row.title
+            source = None if not published else DateSource.TITLE if title.is_date else DateSource.LIST
             items.append(Item(url, title.text, published, source, title.is_cut, _summary(row), group))
     return _with_weaker_dates(items, document)
 
@@ -60,6 +62,19 @@ def once_each(items: Sequence[Item]) -> tuple[Item, ...]:
     return tuple(kept.values())
 
 
+def _retitle_if_labelled(rows: Sequence[Row]) -> None:
+    """What many links begin with is a category, if they hold another line that tells them apart."""
+    labels = {text for text, count in Counter(row.title.text for row in rows).items() if count > 1}
+    labelled = [row for row in rows if row.title.text in labels and not row.link.headed]
+    others = [row.title_without(labels) for row in labelled]
+    good = {
+        title.text for title in others if title.in_link and word_count(title.text) >= 3 and not is_teaser(title.text)
+    }
+    if len(labelled) >= len(rows) / 3 and len(good) >= 0.8 * len(labelled):
+        for row, title in zip(labelled, others, strict=True):
+            row.title = title
+
+
 def _retitle_if_alike(rows: Sequence[Row]) -> None:
     """Links that all read alike say "more" in some language, if the text beside them tells the rows apart."""
     if len(rows) < 2 or len({row.title.text for row in rows}) > 1 + len(rows) // 8:
@@ -74,13 +89,15 @@ def _retitle_if_alike(rows: Sequence[Row]) -> None:
 
 def _strays(rows: Sequence[Row], dates: Sequence[Published | None]) -> set[Row]:
     """Header rows, "more" links and the like, which share the rows' markup but not their kind of address."""
-    shapes = Counter(row.link.shape for row in rows)
+    uses = Counter(row.link.target for row in rows)
+    shapes = Counter({row.link.target: row.link.shape for row in rows}.values())
     usual, count = shapes.most_common(1)[0] if rows else ("", 0)
     mostly_dated = sum(map(bool, dates)) >= 0.6 * len(rows)
     strays = set()
     for row, published in zip(rows, dates, strict=True):
         target, short = row.link.target, word_count(row.title.text) < 3.5
-        if is_handler(target) and not is_handler(usual):
+        is_category = uses[target] > 1 and short and row.link.shape != usual and not names_one_page(target)
+        if is_category or (is_handler(target) and not is_handler(usual)):
             strays.add(row)
         elif row.link.shape != usual and not published and (short or NO_TITLE.fullmatch(row.title.text)):
             odd_one = count >= 0.8 * len(rows) and not row.link.headed and not _DIGIT.search(row.link.shape)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 LINK_QUERY = ":is(a, [onclick], [data-href], [data-url], [data-link])"
 ADDRESS_ATTRIBUTES = ("data-href", "data-url", "data-link")
@@ -23,6 +24,7 @@ _LONG_NUMBER = re.compile(r"\d{3}")
 _QUERY_VALUE = re.compile(r"=[^&]*")
 _SLUG = re.compile(r"[^\W_]+(?:[-_][^\W_]+){3}")
 _SECTION_PAGE = re.compile(r"(?:^|/)(?:list|main|default|forum-|col\d+/index|channel|column)[^/]*$", re.IGNORECASE)
+_PARTY = re.compile(r"/(?:compan(?:y|ies)|employers?|orgs?|organi[sz]ations?|locations?|topics?|space)/[^/]*/?$")
 _INDEX = re.compile(
     r"(?:^|/)(?:tags?|categor(?:y|ies|ia|ie)|kategorie|authors?|label|members?|users?|people|profile|u)/[^/]*/?$"
     r"|(?:^|/)(?:tag|category|author)/"
@@ -80,6 +82,7 @@ def page_of(target: str) -> str:
     return target if not mark or is_route(mark + fragment) or is_handler(target) else page
 
 
+@lru_cache(maxsize=256)
 def shape_of(target: str) -> str:
     """What the addresses of one kind of page have in common: `/news/2026/17.html` gives `news/0/0.html?`."""
     if is_handler(target):
@@ -94,12 +97,19 @@ def shape_of(target: str) -> str:
     return f"{parts[1] or ''}{'/'.join([*folders, leaf])}?{_QUERY_VALUE.sub('', parts[3] or '')}"
 
 
+@lru_cache(maxsize=256)
 def names_one_page(target: str) -> bool:
     """Has a serial number or a headline in it, as an article's address does and a section's does not."""
     path = target.partition("//")[2].partition("/")[2] if "//" in target else target
     return bool(_LONG_NUMBER.search(path) or _SLUG.search(path[:300])) and not _SECTION_PAGE.search(path)
 
 
+def names_a_party(target: str) -> bool:
+    """The firm, person or place that an item belongs to. A list may be made of these, but seldom beside other links."""
+    return _PARTY.search(target[:500]) is not None
+
+
+@lru_cache(maxsize=256)
 def names_an_index(target: str) -> bool:
     """A tag, an author, a month's archive, a share button and their like."""
     return _INDEX.search(target[:500]) is not None

@@ -21,7 +21,7 @@ _MENU_ENTRY_WIDTH = 22
 class Box:
     """An element that is a link or holds one. `start` counts the links before it."""
 
-    __slots__ = ("children", "forks", "node", "parent", "start", "tag", "target")
+    __slots__ = ("_classes", "children", "forks", "node", "parent", "start", "tag", "target")
 
     def __init__(self, node: LexborNode, start: int, children: "list[Box]", target: str | None = None) -> None:
         self.node = node
@@ -30,6 +30,7 @@ class Box:
         self.children = children
         self.target = target
         self.parent: Box | None = None
+        self._classes: tuple[str, ...] | None = None
         self.forks = False  # whether it holds more than one link
 
     @property
@@ -41,7 +42,9 @@ class Box:
 
     @property
     def classes(self) -> tuple[str, ...]:
-        return kinds_in(self.node.attrs.get("class") or "")
+        if self._classes is None:
+            self._classes = kinds_in(self.node.attrs.get("class") or "")
+        return self._classes
 
     def ancestors(self) -> "list[Box]":
         """From the parent outwards."""
@@ -97,7 +100,8 @@ def _menus_in(top: LexborNode) -> dict[int, int]:
     menus: dict[int, int] = {}
     for node in top.css(f"ul:has(> li:nth-child({_LEAST_MENU // 2})):not(ul ul)"):
         text = node.text(strip=True)
-        if len(_DIGITS.findall(text[:400])) <= 3 and len(links := node.css(LINK_QUERY)) >= _LEAST_MENU:
+        wordy = 30 * len("".join(_DIGITS.findall(text[:400]))) <= len(text[:400])  # unlike dates and page numbers
+        if wordy and len(links := node.css(LINK_QUERY)) >= _LEAST_MENU:
             width = len(text) + 1.5 * (len(text.encode(errors="replace")) - len(text))  # an ideograph says more
             if width <= _MENU_ENTRY_WIDTH * len(links):
                 menus[links[0].mem_id] = len(links)

@@ -1,7 +1,9 @@
 """Each row's publish date: in the row, beside it, or in the heading of its group."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from selectolax.lexbor import LexborNode
@@ -14,19 +16,43 @@ from monitor.read.lists.text import HEADINGS, pieces_of, word_count
 from monitor.read.lists.zones import heading_before
 from monitor.read.options import ReadOptions
 
+_YEAR_HEADING = re.compile(r"(?:[^\W\d]{3,9} )?((?:19|20)\d\d) ?(?:[年년] ?(?:\d\d?[月월])?)?(?: ?\(\d+\)|#)?")
+
 
 def stamps_of(rows: Sequence[Row]) -> list[list[Stamp]]:
     own = [row.stamps for row in rows]
     if sum(map(bool, own)) * 2 >= len(rows):
-        return own
+        return _with_group_years(rows, own)
     beside = [stamps for _, run in groupby(rows, key=lambda row: row.box.parent) for stamps in _beside(list(run))]
     return [outside or inside for inside, outside in zip(own, beside, strict=True)]
+
+
+def _with_group_years(rows: Sequence[Row], stamps: list[list[Stamp]]) -> list[list[Stamp]]:
+    """An archive gives each year as a heading, and only the month and the day in its rows."""
+    year, mended = None, []
+    for row, own in zip(rows, stamps, strict=True):
+        yearless = any(stamp.found.readings and not stamp.found.has_year for stamp in own)
+        heading = heading_before(row.node, levels=3) if yearless else None
+        if heading and (named := _YEAR_HEADING.fullmatch(heading.text(strip=True))):
+            year = int(named[1])
+        mended.append([_in_year(stamp, year) for stamp in own] if year and yearless else own)
+    return mended
+
+
+def _in_year(stamp: Stamp, year: int) -> Stamp:
+    readings = (reading._replace(year=reading.year or year) for reading in stamp.found.readings)
+    real = tuple(reading for reading in readings if reading.exists)
+    return replace(stamp, found=replace(stamp.found, readings=real)) if real else stamp
 
 
 def _beside(rows: list[Row]) -> list[list[Stamp]]:
     """For flat rows, dt/dd pairs and group headings. `rows` are siblings."""
     first = rows[0].box
-    siblings = {box.node.mem_id for box in (first.parent or first).children if box.tag == first.tag}
+    alike = [box for box in (first.parent or first).children if box.tag == first.tag]
+    if first.tag == "tr":  # a row of another kind continues the one above it
+        kinds = {row.box.classes for row in rows}
+        alike = [box for box in alike if box.classes in kinds]
+    siblings = {box.node.mem_id for box in alike}
     before = [stamps_in(pieces_of(_gap(row.node, siblings, forwards=False))) for row in rows]
     last_gap = _gap(rows[-1].node, siblings, forwards=True)
     if (not before[0] or len(rows) > 1) and (last := stamps_in(pieces_of(last_gap))):

@@ -1,17 +1,17 @@
 """Which link of a row is the item's own, when rows hold several: category, author, download, "more"."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from monitor.read.lists.lazy import lazy
-from monitor.read.lists.links import is_handler, names_an_index, page_of, shape_of
+from monitor.read.lists.links import is_handler, names_a_party, names_an_index, names_one_page, page_of, shape_of
 from monitor.read.lists.outline import Box, Outline, column_of
 from monitor.read.lists.stamps import Stamp, stamps_in
-from monitor.read.lists.text import HEADINGS, STYLING, Piece, pieces_of, tidy, word_count
+from monitor.read.lists.text import HEADINGS, STYLING, Piece, pieces_of, tidy, with_definitions, word_count
 from monitor.read.lists.titles import Title, is_title_class, title_of
 from monitor.read.lists.words import NO_TITLE
 
@@ -53,14 +53,17 @@ class Row:
 
     @lazy
     def pieces(self) -> list[Piece]:
-        return pieces_of([self.node])
+        return pieces_of(with_definitions(self.node))
 
     @lazy
     def title(self) -> Title:
+        return self.title_without(())
+
+    def title_without(self, labels: Container[str]) -> Title:
         page = page_of(self.link.target)
         twins = [link for link in self.links if link is not self.link and page_of(link.target) == page]
         twins.sort(key=lambda link: -link.worth)
-        return title_of([link.box.node for link in (self.link, *twins)], self.node)
+        return title_of([link.box.node for link in (self.link, *twins)], self.node, labels)
 
     @lazy
     def stamps(self) -> list[Stamp]:
@@ -116,6 +119,7 @@ class RowReader:
                 uses = Counter(page_of(link.target) for link in links)
                 for n, link in enumerate(links):
                     link.worth *= (1.3 if uses[page_of(link.target)] > 1 else 1) * (1 - n / 50)
+                    link.worth *= 0.3 if names_a_party(link.target) else 1.3 if names_one_page(link.target) else 1
         return self._links[row]
 
 

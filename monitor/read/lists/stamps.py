@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
@@ -11,12 +12,15 @@ from selectolax.lexbor import LexborNode
 from monitor.read.dates import FoundDate, find_dates
 from monitor.read.lists.outline import column_of, kinds_in
 from monitor.read.lists.text import Piece, word_count
-from monitor.read.lists.words import NOT_PUBLISHED, PUBLISHED, UPDATED
+from monitor.read.lists.words import NOT_PUBLISHED, PUBLISHED, STATUS, UPDATED
 
 _SENTENCE = re.compile(r"[，。；…]|\.\.\.")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 DATE_CLASS = re.compile(r"date|time|day", re.IGNORECASE)
+_OTHER_DATE_CLASS = re.compile(
+    r"deadline|expir|(?<![a-z])(?:clos(?:e|ing)|end|start|event|due)[-_]?date", re.IGNORECASE
+)
 _LONGEST_LINE = 120  # a longer text is a teaser, whose dates are not the item's
 
 
@@ -39,7 +43,7 @@ def stamps_in(pieces: Sequence[Piece], title_keys: frozenset[int] = frozenset())
         first, last = bisect_right(starts, found.start) - 1, bisect_right(starts, found.end - 1) - 1
         before, after = joined[starts[first] : found.start], joined[found.end : starts[last + 1] - 1]
         label = joined[max(previous_end, found.start - 24, starts[max(0, first - 1)]) : found.start]
-        if not before.strip() and not label.rstrip().endswith((":", "：")) and word_count(label) > 2:
+        if not before.strip() and not _is_label(label.strip()):
             label = ""
         previous_end = found.end
         holder = pieces[first].holder
@@ -53,25 +57,34 @@ def stamps_in(pieces: Sequence[Piece], title_keys: frozenset[int] = frozenset())
     return stamps or _unprinted(pieces)
 
 
+def _is_label(text: str) -> bool:
+    """Of the text before a date's own element, which may also be a status or a category."""
+    return text.endswith((":", "：")) or (word_count(text) <= 2 and not STATUS.fullmatch(text))
+
+
 def _is_teaser(text: str) -> bool:
     return len(text) > _LONGEST_LINE or (len(text) > 40 and not _DIGIT.search(text))
 
 
 def _merit(holder: LexborNode, label: str, rest: str) -> float | None:
     """None for a date in a sentence, or one that is called something else."""
-    extra = word_count(rest)
-    outer = holder.parent or holder
-    names = " ".join(node.attrs.get(name) or "" for node in (holder, outer) for name in ("class", "itemprop"))
-    called = f"{label} {_column_heading(holder)}"
+    around = (holder.attributes, (holder.parent or holder).attributes)
+    names = " ".join(attributes.get(name) or "" for attributes in around for name in ("class", "itemprop"))
+    return _merit_of(holder.tag == "time", names[:300], label, _column_heading(holder), rest)
+
+
+@lru_cache(maxsize=256)  # the rows of a list ask the same
+def _merit_of(is_time_tag: bool, names: str, label: str, heading: str, rest: str) -> float | None:
+    extra, called = word_count(rest), f"{label} {heading}"
     published = PUBLISHED.search(called)
     in_sentence = extra > 3 and _SENTENCE.search(rest)
     if (in_sentence or extra > 12) and not (published and label.strip() in rest and not in_sentence):
         return None
-    if not published and NOT_PUBLISHED.search(f"{called} {names}"):
+    if not published and (NOT_PUBLISHED.search(called) or _OTHER_DATE_CLASS.search(names)):
         return None
     merit = 3.0 if published else -2.0 if UPDATED.search(called) else 0.0
     merit += 1 if PUBLISHED.search(names) else -1 if UPDATED.search(names) else 0
-    return merit + 0.5 * (holder.tag == "time" or bool(DATE_CLASS.search(names))) - (extra > 3)
+    return merit + 0.5 * (is_time_tag or bool(DATE_CLASS.search(names))) - (extra > 3)
 
 
 def _in_attributes(holder: LexborNode) -> FoundDate | None:

@@ -7,7 +7,7 @@ from monitor.read.builders import builder_requests, expanded
 from monitor.read.document import Document
 from monitor.read.emptiness import says_it_is_empty
 from monitor.read.lists.candidates import Finder
-from monitor.read.lists.choose import Rated, choose, rank
+from monitor.read.lists.choose import MOST_LISTS, Rated, choose, rank
 from monitor.read.lists.follow import frames_of, redirect_of
 from monitor.read.lists.items import items_of, once_each
 from monitor.read.lists.lazy import lazy
@@ -95,19 +95,15 @@ class Survey:
             named = "." in container or "#" in container
             if nodes and (named or not nodes[0].css_first(LINK_QUERY)):
                 return not any(node.mem_id in around for node in nodes)
-        slight = candidate.zone >= Zone.SIDE or (len(candidate.sample) == 1 and not stand_in.is_convincing)
+        slight = stand_in.is_aside or (len(candidate.sample) == 1 and not stand_in.is_convincing)
         return slight and says_it_is_empty(self._document)
 
     def _chosen_lists(self) -> tuple[Listing, list[Row]]:
         chosen = sorted(self._chosen, key=lambda rated: rated.candidate.span)
-        selectors = [self._selector(rated) for rated in chosen]
-        items = [
-            item
-            for rated, selector in zip(chosen, selectors, strict=True)
-            for item in items_of(self._without_pager(rated.candidate.rows), self._document, selector)
-        ]
-        rows = [row for rated in chosen for row in self._without_pager(rated.candidate.rows)]
-        return Listing(once_each(items), selectors=tuple(dict.fromkeys(selectors)), doubt=self._doubt()), rows
+        lists = [(self._selector(rated), self._without_pager(rated.candidate.rows)) for rated in chosen]
+        items = once_each([item for selector, rows in lists for item in items_of(rows, self._document, selector)])
+        selectors = tuple(dict.fromkeys(selector for selector, _ in lists))
+        return Listing(items, selectors=selectors, doubt=self._doubt()), [row for _, rows in lists for row in rows]
 
     def _without_pager(self, rows: list[Row]) -> list[Row]:
         return [row for row in rows if not self._pager.holds(row.link.box)]
@@ -128,19 +124,23 @@ class Survey:
         main, spec = self._chosen[0], self._document.options.items
         if all(is_handler(row.link.target) for row in main.candidate.sample) and not (spec and spec.url):
             return "the rows open by script and name no address, so alerts will link to the list itself"
-        if main.candidate.zone >= Zone.SIDE:
+        if len(self._chosen) == MOST_LISTS:
+            return f"the page has {MOST_LISTS} lists or more, and only that many are read"
+        if main.is_aside:
             return "the best list lies in a menu or a side column"
         if main.quality + main.paged < 2:
             return "the best list has short titles and no dates, as a menu does"
         return None
 
     def _table(self) -> tuple[Listing, list[Row]] | None:
-        if any(rated.remembered for rated in self._chosen):
+        # A table does not take the place of a list of links that is still there, even if that is empty.
+        linked = (selector.rpartition(" > ")[0] for selector in self._remembered if not selector.endswith(DATA_ROW))
+        if any(matches(self._document.tree, container) for container in linked):
             return None
         if table := best_table(self._document, self._remembered):
             selector, items = table
-            rival = self._chosen[0].candidate if self._chosen else None
-            if not rival or rival.zone >= Zone.SIDE or any(item.published for item in items) > rival.dated:
+            rival = self._chosen[0] if self._chosen else None
+            if not rival or rival.is_aside or (any(item.published for item in items) and rival.candidate.dated < 0.5):
                 return Listing(once_each(items), selectors=(selector,)), []
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
@@ -20,22 +21,22 @@ _ID_COLUMN = re.compile(r"\bid\b|\bref|code|number|[编編案文][号號]|代[�
 
 
 def best_table(document: Document, remembered: Sequence[str]) -> tuple[str, list[Item]] | None:
-    """The selector and items of the largest table of records, if most of its rows have no link."""
-    found = []
+    """The selector and items of the largest table of records without links, and of any with the same headings."""
+    kinds: dict[object, list[tuple[LexborNode, list[Item]]]] = {}
     for body in document.tree.css("tbody:has(> tr > td + td)"):
         rows = [row for row in body.iter() if row.tag == "tr"]
         if rows and not _holds_layout(rows):
-            items = unlinked_items(rows, document, "")
+            items, headings = unlinked_items(rows, document, ""), tuple(_headings(rows[0]))
             dated = sum(item.published is not None for item in items) > len(items) / 2
             wordy = sum(word_count(item.title) for item in items) >= 2 * len(items)
-            headed = any(_headings(rows[0]))
-            if items and wordy + dated + headed >= 2 and (len(items) >= 3 or (dated and headed) or remembered):
-                found.append((len(items) * (1 + dated), body, rows))
-    if not found:
+            enough = len(items) >= 3 or (dated and any(headings)) or remembered
+            if items and enough and wordy + dated + any(headings) >= 2:
+                kinds.setdefault(headings or body.mem_id, []).append((body, items))
+    if not kinds:
         return None
-    _, body, rows = max(found, key=lambda table: table[0])
-    selector = selector_for(document.tree, [body], DATA_ROW)
-    return selector, unlinked_items(rows, document, selector)
+    tables = max(kinds.values(), key=lambda alike: sum(1 + bool(i.published) for _, items in alike for i in items))
+    selector = selector_for(document.tree, [body for body, _ in tables], DATA_ROW)
+    return selector, [replace(item, group=selector) for _, items in tables for item in items]
 
 
 def _holds_layout(rows: list[LexborNode]) -> bool:

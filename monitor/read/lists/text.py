@@ -63,8 +63,20 @@ def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
             if tag not in INLINE:
                 new_line = True
                 waiting.append(None)
-            waiting += list(node.iter(include_text=True))[::-1]
+            child = node.last_child
+            while child:
+                waiting.append(child)
+                child = child.prev
     return pieces
+
+
+def with_definitions(row: LexborNode) -> list[LexborNode]:
+    """The row, and if it is a <dt>, the <dd>s that belong to it."""
+    nodes, after = [row], row.next if row.tag == "dt" else None
+    while after and after.tag != "dt" and len(nodes) < 8:
+        nodes.append(after)
+        after = after.next
+    return nodes
 
 
 def text_of(pieces: Sequence[Piece]) -> str:
@@ -76,13 +88,16 @@ def text_of(pieces: Sequence[Piece]) -> str:
 def fields_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Splits at blocks, links and named spans, but not at a span in the middle of a phrase."""
     owners = [_owner(piece.holder) for piece in pieces]
+    if len(pieces) <= 4 and all(piece.holder.tag == "span" for piece in pieces):
+        owners = [piece.holder.mem_id for piece in pieces]
     for n in range(1, len(pieces) - 1):
         around = pieces[n - 1].holder.mem_id
         if around == pieces[n + 1].holder.mem_id and not (pieces[n].new_line or pieces[n + 1].new_line):
             owners[n] = owners[n - 1]
     fields: list[list[Piece]] = []
     for n, piece in enumerate(pieces):
-        if n == 0 or piece.new_line or owners[n] != owners[n - 1]:
+        broken_link_text = n > 0 and piece.holder.tag == "a" and piece.holder.mem_id == pieces[n - 1].holder.mem_id
+        if n == 0 or (piece.new_line and not broken_link_text) or owners[n] != owners[n - 1]:
             fields.append([])
         fields[-1].append(piece)
     return fields

@@ -1,14 +1,15 @@
 """An item's whole title, and nothing else that its link or row holds."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
 from monitor.read.dates import find_dates
-from monitor.read.lists.text import HEADINGS, Piece, fields_of, pieces_of, text_of, tidy, word_count
+from monitor.read.lists.text import HEADINGS, Piece, fields_of, pieces_of, text_of, tidy, with_definitions, word_count
 from monitor.read.lists.words import BADGE, NO_TITLE, STATUS
 
 _TITLE_CLASS = re.compile(r"(?<!sub)(?<!sub[-_])(?:title|titel|headline|heading|subject)|(?:^|[-_])(?:tit|bt)$", re.I)
@@ -20,6 +21,7 @@ _OTHER_CLASS = re.compile(
 _ELLIPSIS = re.compile(r"\s?(?:\.{2,6}|…{1,2}|⋯{1,2}|。{3})\s?[\])]?$")
 _BULLETS = "·•▪■□◆◇●○►▶▸»›>|・ "
 _DIGIT = re.compile(r"\d")
+_REFERENCE = re.compile(r"(?=\D*\d{3})[A-Za-z0-9:/._#-]{4,40}(?<!\.pdf)")
 _LONGEST = 300
 
 
@@ -29,6 +31,7 @@ class Title:
     is_cut: bool = True
     keys: frozenset[int] = frozenset()  # of the pieces that it was made from
     in_link: bool = True
+    is_date: bool = False
 
 
 @lru_cache(maxsize=512)
@@ -36,15 +39,25 @@ def is_title_class(classes: tuple[str, ...]) -> bool:
     return any(_TITLE_CLASS.search(name) for name in classes)
 
 
-def title_of(links: Sequence[LexborNode], row: LexborNode) -> Title:
-    """`links` all lead to the item, the likeliest first."""
+def title_of(links: Sequence[LexborNode], row: LexborNode, labels: Container[str] = ()) -> Title:
+    """`links` all lead to the item, the likeliest first. `labels` are texts that many rows share."""
+    poor = None  # a link that is only a date or a reference number
     for link in links:
-        pieces = _title_pieces(pieces_of([link]), link)
-        if pieces and not NO_TITLE.fullmatch(text_of(pieces)):
-            return _completed(pieces, [link, pieces[0].holder, link.parent or link, *links], in_link=True)
+        pieces = _title_pieces([piece for piece in pieces_of([link]) if piece.text not in labels], link)
+        text = text_of(pieces)
+        if pieces and not NO_TITLE.fullmatch(text):
+            title = _completed(pieces, [link, pieces[0].holder, link.parent or link, *links], in_link=True)
+            if _is_date(text):
+                poor = poor or replace(title, keys=frozenset(), is_date=True)
+            elif row.tag in ("tr", "dt") and _REFERENCE.fullmatch(title.text):
+                poor = poor or title
+            else:
+                return title
     beside = title_beside(links, row)
-    if word_count(beside.text) >= 1:
+    if word_count(beside.text) >= (3 if poor else 1) and not (poor and is_teaser(beside.text)):
         return beside
+    if poor:
+        return poor
     hints = (tidy(hint) for link in links for hint in _hints(link, with_images=True))
     if hint := next((hint for hint in hints if hint and not NO_TITLE.fullmatch(hint)), ""):
         return Title(hint[:_LONGEST], is_cut=False)
@@ -54,7 +67,7 @@ def title_of(links: Sequence[LexborNode], row: LexborNode) -> Title:
 def title_beside(links: Sequence[LexborNode], row: LexborNode) -> Title:
     """The title of a row whose link has none."""
     linked = {piece.key for piece in pieces_of(links)}
-    pieces = _title_pieces([piece for piece in pieces_of([row]) if piece.key not in linked], row)
+    pieces = _title_pieces([piece for piece in pieces_of(with_definitions(row)) if piece.key not in linked], row)
     if not pieces and row.prev:
         # Flat rows: the title is the text just before the link.
         before = [node for node in (row.prev.prev, row.prev) if node]
@@ -62,10 +75,20 @@ def title_beside(links: Sequence[LexborNode], row: LexborNode) -> Title:
     return _completed(pieces, [pieces[0].holder, *links], in_link=False) if pieces else Title()
 
 
+def is_teaser(text: str) -> bool:
+    return word_count(text) > 30 or (word_count(text) > 14 and text.endswith((".", "。", "…")))
+
+
+def _is_date(text: str) -> bool:
+    if len(text) > 32 or not _DIGIT.search(text) or word_count(text) > 3:
+        return False
+    return any(found.has_year and found.end - found.start >= len(text) - 2 for found in find_dates(text))
+
+
 def _title_pieces(pieces: list[Piece], within: LexborNode) -> list[Piece]:
     if len(pieces) <= 1:
         return pieces
-    pieces = _without_dates(pieces) or pieces
+    pieces = [piece for piece in _without_dates(pieces) if not _is_status(piece.text)] or pieces
     marks = [_mark(piece, within) for piece in pieces]
     if best := max(marks):
         pieces = [piece for piece, mark in zip(pieces, marks, strict=True) if mark == best]
@@ -74,9 +97,16 @@ def _title_pieces(pieces: list[Piece], within: LexborNode) -> list[Piece]:
     # All of one heading is the title, however it is styled.
     if (best or (within.parent or within).tag in HEADINGS) and _one_phrase(fields, within):
         return [piece for field in fields for piece in field]
+    fields = [field for field in fields if not is_teaser(text_of(field))][:8] if _leads_with_title(fields) else fields
     sizes = [word_count(text_of(field)) for field in fields]
     enough = min(3.0, max(sizes))
     return next(field for field, size in zip(fields, sizes, strict=True) if size >= enough)
+
+
+def _leads_with_title(fields: list[list[Piece]]) -> bool:
+    """Whether something worded comes before the first teaser. If not, that teaser is a long title."""
+    texts = takewhile(lambda text: not is_teaser(text), map(text_of, fields))
+    return any(map(word_count, texts))
 
 
 def _one_phrase(fields: list[list[Piece]], within: LexborNode) -> bool:
@@ -106,6 +136,10 @@ def _mark(piece: Piece, within: LexborNode) -> int:
     if not level and not word_count(piece.raw) and not named:
         return 0
     return 10 * named + (17 - int(level[1]) if level else 0)
+
+
+def _is_status(text: str) -> bool:
+    return len(text) < 16 and text[0] in "[【(（" and bool(STATUS.fullmatch(text) or BADGE.fullmatch(text))
 
 
 def _is_aside(field: list[Piece]) -> bool:
@@ -145,7 +179,7 @@ def _hints(node: LexborNode, with_images: bool = False) -> list[str]:
 def _completed(pieces: list[Piece], holders: Sequence[LexborNode], *, in_link: bool) -> Title:
     """Mends a title that is cut short from an attribute that begins alike. Any other attribute may be an excerpt."""
     shown = text_of(pieces)
-    shown = shown.lstrip(_BULLETS) or shown
+    shown = shown.lstrip(_BULLETS if in_link else _BULLETS + "–—-:") or shown
     keys = frozenset(piece.key for piece in pieces)
     stem = _ELLIPSIS.sub("", shown)
     cut = stem != shown
@@ -164,6 +198,8 @@ def _whole(hint: str, stem: str, cut: bool) -> str | None:
         beginnings = (stem[: max(4, len(stem) - 2)], re.split(r"[\]】]", stem, maxsplit=1)[-1].strip()[:12])
         places = (hint.find(beginning) for beginning in beginnings if len(beginning) >= min(4, len(stem)))
         return next((hint[at:] for at in places if at >= 0 and len(hint) - at > len(stem) / 2), None)
+    if len(hint) >= 6 and stem.endswith(hint) and stem.removesuffix(hint).rstrip().endswith(("]", "】")):
+        return hint  # without the column's name in front
     # Pages in Chinese and Japanese often cut at a fixed width with no sign of it.
     mid_word = len(stem) >= (30 if stem.isascii() else 10) and hint[len(stem) : len(stem) + 1].strip()
     return hint if hint == stem or (mid_word and hint.startswith(stem)) else None
