@@ -7,9 +7,11 @@ and filters that combine without end. Each round is a real `monitor check`. Befo
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tests.support.campus import TODAY, Campus
@@ -61,14 +63,19 @@ class LargeSite(Campus):
 
 def run_round(name, site, config):
     process = subprocess.Popen([sys.executable, "-m", "jobs", "check", "--config", config], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    peak = 0  # read from /proc, since the figure that wait4 gives includes this process's memory
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+        peak = int(found[1]) if found else peak
+        time.sleep(0.05)
+    _, status, usage = ended
     asked = site.asked()
     read = len({target for target in asked if target.startswith("/post/")})
     trapped = sum(target.startswith(TRAPS) for target in asked)
     print(
         f"{name}: status {os.waitstatus_to_exitcode(status)}, {len(asked):,} requests ({trapped} in traps), "
         f"{read:,} of {len(site.days):,} articles, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, "
-        f"peak {usage.ru_maxrss * 1024 / 1e6:.0f} MB",
+        f"peak {peak * 1024 / 1e6:.0f} MB",
         flush=True,
     )
     return len(asked)

@@ -13,14 +13,17 @@ from monitor.state import StoredPage
 from monitor.store import pages, standings
 
 
-def near_twin(crawl: Crawl, page_id: int, value: int) -> int | None:
+def near_twin(crawl: Crawl, page_id: int, value: int) -> StoredPage | None:
     """An earlier page with nearly this SimHash."""
     with crawl.database.read() as connection:
         candidates = standings.simhashes(connection, crawl.site_id, simhash.bands(value))
-    return next((n for n, other in candidates.items() if n != page_id and simhash.are_near(value, other)), None)
+        near = (n for n, other in sorted(candidates.items()) if n != page_id and simhash.are_near(value, other))
+        return next((pages.get(connection, n) for n in near), None)
 
 
-def judge_article(crawl: Crawl, page: StoredPage, standing: Standing, article: Article, near: int | None) -> None:
+def judge_article(
+    crawl: Crawl, page: StoredPage, standing: Standing, article: Article, near: StoredPage | None
+) -> None:
     check = crawl.check
     if found := _find_original(crawl, page, standing, near):
         original, evidence = found
@@ -41,7 +44,7 @@ def judge(crawl: Crawl, page: StoredPage, standing: Standing, article: Article |
 
 
 def _find_original(
-    crawl: Crawl, page: StoredPage, standing: Standing, near: int | None
+    crawl: Crawl, page: StoredPage, standing: Standing, near: StoredPage | None
 ) -> tuple[StoredPage, str] | None:
     """Unlike a list's check, this fetches no twin: a crawl has read all that it may."""
     trust = trust_of(crawl.check)
@@ -51,7 +54,7 @@ def _find_original(
             for name, mark in identity.marks_of(page, trust).items()
         }
         named = pages.known_links(connection, crawl.site_id, identity.named_keys(page, trust)).values()
-        ids = [*(link.original for link in named), *(n for found in bearers.values() for n in found), near]
+        ids = [*(link.original for link in named), *(n for found in bearers.values() for n in found), near and near.id]
         twins = [twin for n in dict.fromkeys(ids) if n and n != page.id and (twin := pages.get(connection, n))]
     shared = {name for name, found in bearers.items() if len(set(found) - {page.id}) > 1}
     for twin in twins:
@@ -59,6 +62,6 @@ def _find_original(
             continue
         if evidence := identity.why_alias(page, Twin(twin, listed=True), trust, shared):
             return twin, evidence
-        if twin.id == near and verdicts.is_near_copy(page, standing, twin):
+        if near and twin.id == near.id and verdicts.is_near_copy(page, standing, twin):
             return twin, "its heading is the same, and its main text nearly so"
     return None

@@ -57,7 +57,7 @@ class Harvest:
 
 def harvest(crawl: Crawl, referrer: Referrer, reading: Reading) -> Harvest:
     if reading.nofollow:
-        return Harvest()
+        return Harvest(is_whole=False)
     offered, rules = _offered(crawl, referrer, reading), crawl.check.key_rules
     known = _places(crawl, offered)
     moved = moved_rows(crawl, referrer, reading.listing, known.keys())

@@ -12,10 +12,10 @@ from jobs.crawl.reading import Reading
 from jobs.fetched import fingerprint
 from jobs.settle import store
 from monitor.decide.crawl import leads, simhash, verdicts
-from monitor.decide.crawl.kinds import Kind, kind_of, role_of
+from monitor.decide.crawl.kinds import Kind, kind_of
 from monitor.decide.crawl.leads import Referrer
+from monitor.decide.crawl.roles import Outcome, after_reading
 from monitor.decide.crawl.state import Role, Standing
-from monitor.decide.crawl.traps import is_title
 from monitor.decide.news import with_article
 from monitor.errors import ExtractError, SiteError
 from monitor.model import Article, DateSource, PageState, Response, Verdict
@@ -95,39 +95,26 @@ def _landed_on(crawl: Crawl, page: StoredPage, response: Response) -> int | None
 
 
 def _digest(crawl: Crawl, page: StoredPage, standing: Standing, content: Reading) -> None:
-    article, listing = content.article, content.listing
-    is_first_read = page.verdict is None or page.fetched_at is None
-    kind = Kind.INDEX
-    if article and page.depth:
-        kind = kind_of(page, standing, article, listing, says_empty=content.says_empty)
-    titles = [item.title for item in listing.items if kind is not Kind.ARTICLE]
-    value = simhash.simhash("\n".join([*sorted(titles), article.text if article else ""]))
-    near = judging.near_twin(crawl, page.id, value) if article and page.depth else None
-    found = harvest(crawl, Referrer(page, standing, kind is not Kind.ARTICLE, near), content)
+    article = content.article if page.depth else None  # a root is never news
+    kind = kind_of(page, standing, article, content.listing, says_empty=content.says_empty) if article else Kind.INDEX
+    titles = sorted(item.title for item in content.listing.items if kind is not Kind.ARTICLE)
+    value = simhash.simhash("\n".join([*titles, content.article.text if content.article else ""]))
+    near = judging.near_twin(crawl, page.id, value) if article else None
+    found = harvest(crawl, Referrer(page, standing, kind is not Kind.ARTICLE, near.id if near else None), content)
 
-    read = with_article(page, article or Article(), content.response.validators, crawl.check.runtime.now())
-    after = replace(
-        standing, body_hash=content.body_hash, simhash=value, vouches=found.is_whole and not content.nofollow
-    )
-    if is_first_read or found.led_on:
-        has_own_rows = near is None and any(map(is_title, titles)) and standing.paged
-        after = replace(after, barren=not (found.led_on or has_own_rows or (kind is Kind.ARTICLE and near is None)))
-    led_on = found.led_on or (not is_first_read and standing.role in (Role.HUB, Role.BYWAY) and not after.barren)
-    role = role_of(read, after, kind, has_next=bool(listing.next_url), in_menu=found.links_to_itself, led_on=led_on)
-    if not is_first_read and kind is Kind.ARTICLE and not found.led_on and standing.role is not Role.UNREAD:
-        role = standing.role
-    # An index will never be news, and links that could not be stored must not pass for new ones later.
-    after = replace(after, role=role, quiet=standing.quiet or kind is Kind.INDEX or not after.vouches)
+    read = with_article(page, content.article or Article(), content.response.validators, crawl.check.runtime.now())
+    outcome = Outcome(kind, content.listing, near, found.led_on, found.links_to_itself, found.is_whole)
+    after = after_reading(read, standing, outcome, is_first=page.verdict is None or page.fetched_at is None)
     with crawl.database.write() as connection:
         found.store(connection)
-        standings.save(connection, page.id, after)
+        standings.save(connection, page.id, replace(after, body_hash=content.body_hash, simhash=value))
         if near is None:
             pages.add_marks(connection, page, simhash.bands(value))
     _conclude(crawl, read, standing, content, kind, near)
 
 
 def _conclude(
-    crawl: Crawl, page: StoredPage, standing: Standing, content: Reading, kind: Kind, near: int | None
+    crawl: Crawl, page: StoredPage, standing: Standing, content: Reading, kind: Kind, near: StoredPage | None
 ) -> None:
     was_blank = page.verdict is Verdict.INDEX and not standing.quiet
     is_open = page.verdict is None or was_blank

@@ -67,6 +67,21 @@ def test_a_trap_is_left_early_and_hides_no_news(campus, crawler, trap):
     assert crawler.events("site.incomplete") == []
 
 
+def test_a_link_with_a_fresh_token_on_every_page_does_not_pile_up(campus, crawler):
+    serial, frame = count(), campus.frame
+    campus.frame = lambda *parts: frame(*parts).replace("</nav>", f'<a href="/find?t={next(serial)}">Find</a></nav>')
+    campus.pages["/find"] = lambda _: campus.frame(
+        "Find", "<p>Type a word and press enter to look through the site.</p>"
+    )
+    crawler.check()
+    costs = []
+    for _ in range(4):
+        campus.asked()
+        assert crawler.check() == []
+        costs.append(len(campus.asked()))
+    assert costs[-1] <= costs[0] <= 50
+
+
 def test_pages_that_only_look_generated_are_all_read(campus, crawler):
     def chapter(seen):
         number = int(seen.query.get("id", 0))

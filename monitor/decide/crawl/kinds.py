@@ -1,23 +1,25 @@
-"""Is a crawled page an article, or is it there to lead to others? And when is it worth reading again?"""
+"""Is a crawled page an article, or is it there to lead to others?"""
 
 import re
+from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
+from typing import Self
 
-from monitor.decide.crawl.state import Role, Standing
-from monitor.decide.crawl.traps import is_mechanical
+from monitor.decide.crawl.state import Standing
+from monitor.decide.crawl.traps import is_mechanical, is_title
 from monitor.decide.likeness import letters, titles_agree, weight
 from monitor.model import Article, DateSource, Item, Listing
 from monitor.state import StoredPage
 
-_GROUPING_ADDRESS = re.compile(
+GROUPING_ADDRESS = re.compile(
     r"/(?:tags?|categor(?:y|ies)|authors?|labels?)(?:/[^/]*)?/?$|/(?:archives?|search|calendar)/?(?:$|\?)"
     r"|/page/\d+/?$|/(?:index|list)[_-]?\d+\.\w+$|[?&](?:tag|paged|page_?(?:no|num|index)|sort|order(?:by)?)=",
     re.IGNORECASE,
 )
-# In the weight of letters: a sentence, a paragraph, and more than any list's introduction.
-_SENTENCE, _PARAGRAPH, _ESSAY = 25, 160, 600
-_MOSTLY_LINKS = 0.5
+# In the weight of letters: a headline, a sentence, a paragraph, and more than any list's introduction.
+_HEADLINE, _SENTENCE, _PARAGRAPH, _ESSAY = 15, 25, 160, 600
+_FEW_LINKS, _MOSTLY_LINKS = 0.25, 0.5
 
 
 class Kind(Enum):
@@ -26,53 +28,55 @@ class Kind(Enum):
     BLANK = "it says next to nothing"
 
 
+@dataclass(frozen=True, slots=True)
+class _Body:
+    """What the main text is made of. Menus and side lists stand around every page, and say nothing of this one."""
+
+    prose: float
+    longest: int  # the longest stretch without a row's title
+    is_story: bool  # teasers lie between a list's titles; an article's related links lie together, after its text
+    shows_list: bool
+
+    @classmethod
+    def of(cls, article: Article, listing: Listing) -> Self:
+        text = letters(article.text)
+        places = sorted({place for item in listing.items if (place := _place_of(item, text))})
+        edges = [(0, 0), *places, (len(text), len(text))]
+        longest = max(weight(text[before[1] : after[0]]) for before, after in pairwise(edges))
+        is_story = longest >= _PARAGRAPH and 2 * longest > weight(text) and article.link_share < _MOSTLY_LINKS
+        shows_list = len(places) >= 2 or (bool(places) and len(listing.items) == 1)
+        return cls(weight(text) * (1 - article.link_share), longest, is_story, shows_list)
+
+
 def kind_of(page: StoredPage, standing: Standing, article: Article, listing: Listing, *, says_empty: bool) -> Kind:
-    """Only the main text counts. Menus and side lists stand around every page, and so say nothing of this one."""
-    text = letters(article.text)
-    places = sorted({place for item in listing.items if (place := _place_of(item, text))})
-    prose = weight(text) * (1 - article.link_share)
-    edges = [(0, 0), *places, (len(text), len(text))]
-    longest = max(weight(text[before[1] : after[0]]) for before, after in pairwise(edges))
-    # Teasers lie between a list's titles. An article's related links lie together, after one long stretch.
-    has_body = longest >= _PARAGRAPH and 2 * longest > weight(text) and article.link_share < _MOSTLY_LINKS
-    shows_list = len(places) >= 2 or (bool(places) and len(listing.items) == 1)
-    is_dated = _has_own_date(article, listing)
-
+    """In doubt it is an article, since a miss is worse than a false alert."""
+    body, is_dated = _Body.of(article, listing), _has_own_date(article, listing)
+    is_essay = body.is_story and body.longest >= _ESSAY
+    headed_as_linked = weight(page.listed_title) >= _HEADLINE and titles_agree(page.listed_title, article.title)
+    is_vouched_for = is_dated or standing.listed or headed_as_linked
     if standing.listed and page.date_source is DateSource.LIST and not is_mechanical(page.listed_title):
-        return Kind.INDEX if shows_list and not has_body and not _is_headed_as_listed(page, article) else Kind.ARTICLE
-    if (standing.paged or _GROUPING_ADDRESS.search(page.key)) and not (has_body and longest >= _ESSAY):
-        return Kind.ARTICLE if has_body and is_dated and not shows_list and not standing.paged else Kind.INDEX
-    if shows_list:
-        return Kind.ARTICLE if has_body and (longest >= _ESSAY or is_dated or standing.listed) else Kind.INDEX
-    if article.link_share >= _MOSTLY_LINKS and not (is_dated and (standing.listed or article.attachments)):
-        return Kind.INDEX
-    dated_rows = sum(item.date_source is DateSource.LIST for item in listing.items)
-    if dated_rows >= 2 and prose < _ESSAY and not is_dated and not standing.listed:
-        return Kind.INDEX
-    if prose >= _PARAGRAPH:
-        return Kind.ARTICLE
-    if standing.patience or is_mechanical(page.listed_title) or (says_empty and not is_dated):
-        return Kind.BLANK
-    return Kind.ARTICLE if prose >= _SENTENCE or article.attachments or standing.listed or is_dated else Kind.BLANK
-
-
-def role_of(page: StoredPage, standing: Standing, kind: Kind, *, has_next: bool, in_menu: bool, led_on: bool) -> Role:
-    """`in_menu` says that the page links to itself, and `led_on` that it was the first to link to some page."""
-    if standing.role is Role.SITEMAP:
-        return Role.SITEMAP
-    if page.depth == 0:
-        return Role.HUB
-    if kind is Kind.ARTICLE:
-        is_post = page.published is not None or standing.listed
-        if led_on:
-            return Role.BYWAY if is_post else Role.HUB
-        if is_post:
-            return Role.LEAF
-        return Role.HUB if in_menu and page.depth == 1 else Role.BYWAY
-    if standing.paged:
-        return Role.BYWAY if has_next or standing.barren else Role.HUB  # an oldest-first list grows on its last page
-    generated = standing.patience or is_mechanical(page.listed_title) or _GROUPING_ADDRESS.search(page.key)
-    return Role.BYWAY if standing.barren and generated else Role.HUB
+        is_article = body.is_story or headed_as_linked or not body.shows_list
+    elif standing.paged or GROUPING_ADDRESS.search(page.key):
+        is_article = is_essay or (body.is_story and is_dated and not body.shows_list and not standing.paged)
+    elif body.shows_list:
+        is_feature = article.date_source is DateSource.META and body.prose >= _ESSAY and article.link_share < _FEW_LINKS
+        is_article = is_essay or is_feature or (body.is_story and (is_dated or standing.listed))
+    elif article.link_share >= _MOSTLY_LINKS:
+        is_article = is_dated and bool(standing.listed or article.attachments)
+    elif len(listing.items) == 1 and body.prose < 2 * _PARAGRAPH and not is_vouched_for:
+        is_article = False  # a list of one, whose teaser passes for the text
+    elif body.prose >= _PARAGRAPH:
+        only_introduces = listing.next_url and _dated_rows(listing) >= 2 and body.prose < _ESSAY
+        is_article = not only_introduces or is_dated or standing.listed
+    elif _dated_rows(listing) >= 2 and not is_vouched_for:
+        is_article = False
+    else:
+        made_up = is_mechanical(page.listed_title) or (standing.patience and not is_title(page.listed_title))
+        says_something = is_dated or (
+            not says_empty and (body.prose >= _SENTENCE or article.attachments or is_vouched_for)
+        )
+        return Kind.ARTICLE if says_something and not made_up else Kind.BLANK
+    return Kind.ARTICLE if is_article else Kind.INDEX
 
 
 def _place_of(item: Item, text: str) -> tuple[int, int] | None:
@@ -88,5 +92,5 @@ def _has_own_date(article: Article, listing: Listing) -> bool:
     return all(item.published != article.published for item in listing.items)
 
 
-def _is_headed_as_listed(page: StoredPage, article: Article) -> bool:
-    return titles_agree(page.listed_title, article.title)
+def _dated_rows(listing: Listing) -> int:
+    return sum(item.date_source is DateSource.LIST for item in listing.items)

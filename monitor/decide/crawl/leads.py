@@ -52,7 +52,9 @@ def is_telling(item: Item) -> bool:
 
 def _family(key: str, patience: int, referrer: Referrer) -> str:
     """A trap that leads on under other names is still the one trap."""
-    if patience and referrer.standing.patience:
+    if "?" in key:
+        return traps.family_of(key)
+    if patience and referrer.standing.patience and referrer.is_index:
         return referrer.standing.family
     return f"copies of {referrer.copy_of}" if patience and referrer.copy_of else traps.family_of(key)
 
@@ -70,7 +72,7 @@ def patience_for(lead: Lead, key: str, referrer: Referrer) -> int:
         return traps.LITTLE_PATIENCE
     if referrer.page.depth == 0:
         return 0
-    if key.partition("?")[0] == referrer.page.key.partition("?")[0]:
+    if "?" in key:
         return traps.LITTLE_PATIENCE
     return traps.MUCH_PATIENCE if traps.family_of(key) == traps.family_of(referrer.page.key) else 0
 
