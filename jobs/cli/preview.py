@@ -95,7 +95,7 @@ def show_preview(one: Preview) -> None:
         print_table(("Date", "Title", "Link"), map(_cells, one.items[:_MOST_ROWS]))
         if len(one.items) > _MOST_ROWS:
             say(f"… and {len(one.items) - _MOST_ROWS} more; --json lists them all.")
-        say(f"\nNext page: {one.next_url or 'none found'}")
+        say(f"\nNext page: {_shown_url(one.next_url) if one.next_url else 'none found'}")
         if one.selectors:
             say(f"This list: {items_setting(one.selectors)}")
     else:
@@ -131,8 +131,12 @@ def _summary(one: Preview) -> tuple[object, ...]:
 
 
 def _cells(item: Item) -> tuple[object, ...]:
-    link = item.url.removeprefix(_UNKNOWN_ORIGIN[:-1]) if item.has_link else "(no link)"
+    link = _shown_url(item.url) if item.has_link else "(no link)"
     return day_of(item.published) if item.published else "", _short(item.title), link
+
+
+def _shown_url(url: str) -> str:
+    return url.removeprefix(_UNKNOWN_ORIGIN[:-1])
 
 
 def _short(text: str) -> str:

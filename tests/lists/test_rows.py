@@ -164,6 +164,11 @@ def test_a_short_headline_among_links_to_other_sites_is_kept():
     assert len(read(page(links + '<p><a href="https://z.example/b">And another...</a></p>')).items) == 7
 
 
+def test_a_short_card_that_is_shown_twice_is_no_category_link():
+    twice = '<a href="https://code.example/ant"><h2>Ant</h2></a>' * 2
+    assert found(read(page(twice + rows('<a href="{href}"><h2>{title}</h2></a>'))))[0] == "https://code.example/ant"
+
+
 def test_rows_with_only_an_id_need_a_template():
     html = page(listed(template="""<li><a href="javascript:;" onclick="show({n}, '{id}')">{title}</a>{day}</li>"""))
     unaided = read(html)

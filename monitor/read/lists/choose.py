@@ -49,14 +49,9 @@ class Rated:
     @property
     def _has_item_rows(self) -> bool:
         """Where there is too little repetition to go by, each row must look like an item in two ways."""
-        return all(
-            (row.box.tag in ROW_TAGS or row.link.headed)
-            + bool(stamps)
-            + names_one_page(row.link.target)
-            + _stands_out(row)
-            >= 2
-            for row, stamps in zip(self.candidate.sample, self.candidate.stamps, strict=True)
-        )
+        in_main = self.candidate.zone is Zone.MAIN
+        rows = zip(self.candidate.sample, self.candidate.stamps, strict=True)
+        return all(_item_marks(row) + bool(stamps) * (1 + in_main) >= 2 for row, stamps in rows)
 
     @property
     def is_convincing(self) -> bool:
@@ -86,8 +81,10 @@ def rank(finder: Finder, pagers: Sequence[Box], remembered: Mapping[str, Collect
     return sorted(rated, key=lambda one: -one.score)
 
 
-def _stands_out(row: Row) -> bool:
-    return row.title.in_link and word_count(row.title.text) >= 5 and (row.box.tag in ROW_TAGS or row.link.headed)
+def _item_marks(row: Row) -> int:
+    row_like = row.box.tag in ROW_TAGS or row.link.headed
+    headline = row_like and row.title.in_link and word_count(row.title.text) >= 5
+    return row_like + headline + names_one_page(row.link.target)
 
 
 def _wrapping(lone: Candidate) -> tuple[bool, int]:

@@ -95,12 +95,12 @@ def _strays(rows: Sequence[Row], dates: Sequence[Published | None]) -> set[Row]:
     mostly_dated = sum(map(bool, dates)) >= 0.6 * len(rows)
     strays = set()
     for row, published in zip(rows, dates, strict=True):
-        target, short = row.link.target, word_count(row.title.text) < 3.5
+        target, short = row.link.target, word_count(row.title.text) < 3.5 and not row.link.headed
         is_category = uses[target] > 1 and short and row.link.shape != usual and not names_one_page(target)
         if is_category or (is_handler(target) and not is_handler(usual)):
             strays.add(row)
         elif row.link.shape != usual and not published and (short or NO_TITLE.fullmatch(row.title.text)):
-            odd_one = count >= 0.8 * len(rows) and not row.link.headed and not _DIGIT.search(row.link.shape)
+            odd_one = count >= 0.8 * len(rows) and not _DIGIT.search(row.link.shape)
             untitled = not row.title.text or NO_TITLE.fullmatch(row.title.text)
             if untitled or names_an_index(target) or ((mostly_dated or odd_one) and not names_one_page(target)):
                 strays.add(row)

@@ -102,7 +102,7 @@ class RowReader:
         wordy = word_count(link.text) >= 4
         if in_place and same_shape:
             belongs = True
-        elif box.tag in ROW_TAGS or _same_kind(frozenset(box.classes), pattern.row_kind):
+        elif box.tag in ROW_TAGS or same_kind(frozenset(box.classes), pattern.row_kind):
             belongs = in_place or same_shape or (wordy and len(links) <= 4)
         else:
             belongs = len(links) <= 4 and (in_place or same_shape) and (wordy or link.headed)
@@ -123,7 +123,7 @@ class RowReader:
         return self._links[row]
 
 
-def _same_kind(classes: frozenset[str], usual: frozenset[str]) -> bool:
+def same_kind(classes: frozenset[str], usual: frozenset[str]) -> bool:
     return classes == usual or bool(classes & usual)
 
 

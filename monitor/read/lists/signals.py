@@ -10,7 +10,7 @@ from math import log2
 
 from monitor.read.lists.candidates import Candidate
 from monitor.read.lists.links import is_handler, names_an_index, names_one_page, page_of
-from monitor.read.lists.rows import ROW_TAGS, Row
+from monitor.read.lists.rows import ROW_TAGS, Row, same_kind
 from monitor.read.lists.text import INLINE, word_count
 from monitor.read.lists.zones import Zone, is_hidden
 
@@ -100,6 +100,15 @@ def holds_several(row: Row) -> bool:
     return word_count(own.text) < 4 and any(count >= 3 for count in others.values())
 
 
+def unlike_rows(candidate: Candidate) -> float:
+    """A page's header, body and footer are siblings too, but share no class."""
+    if candidate.boxes[0].tag in ROW_TAGS or len(candidate.boxes) > 6:
+        return 0
+    return -4 * _share(
+        not same_kind(frozenset(row.box.classes), candidate.pattern.row_kind) for row in candidate.sample
+    )
+
+
 def row_parts(candidate: Candidate) -> float:
     """Unlike neighbours in many small containers are the parts of rows: a category, a title, a download."""
     if not 1 < len(candidate.containers) > len(candidate.boxes) / 6 or candidate.boxes[0].tag in ("li", "article"):
@@ -122,6 +131,7 @@ SIGNALS: tuple[Callable[[Candidate], float], ...] = (
     hidden,
     prose,
     sections,
+    unlike_rows,
     row_parts,
 )
 

@@ -62,7 +62,8 @@ class Survey:
         seen = {item.url for item in self.listing().items}
         found: list[Alternative] = []
         for rated in [one for one in self._ranked if len(one.candidate.sample) > 1][: 8 * most]:
-            if len(found) < most and rated.signals["sections"] > -2.5:
+            menu_parts = rated.candidate.zone is Zone.FRAME and len(rated.candidate.containers) > 1
+            if len(found) < most and rated.signals["sections"] > -2.5 and not menu_parts:
                 items = once_each(items_of(rated.candidate.rows, self._document, ""))
                 if sum(item.url not in seen for item in items) > len(items) / 2:
                     found.append(Alternative(self._selector(rated), items, round(rated.score, 1)))
