@@ -112,7 +112,7 @@ def _record(check: Check, finding: "Finding", content: "Content", *, first: bool
     site, now = check.site, check.now
     if first:
         changes["baselined_at"] = now
-        check.detail = f"watching {len(content.text):,} characters of content"
+        check.detail = f"{len(content.text):,} characters of content"
     key = url_key(site.url, check.key_rules)
     with check.transaction(**changes) as connection:
         pages.add(connection, [StoredPage(check.state.id, site.url, key, now, verdict=Verdict.BASELINE)])

@@ -156,3 +156,10 @@ class TestRevisits:
             board.override = lambda seen, answer=answer: answer if "item" in seen.path else None
             assert self.changes(watching) == []
         assert watching.page(notice).state is PageState.GONE
+
+
+def test_a_wall_with_a_canonical_link_of_its_own_silences_nothing(board, watching):
+    wall = board.frame("Members' area", board.write().text, '<link rel="canonical" href="/members">')
+    board.override = lambda seen: wall if "item" in seen.path else None
+    for _ in range(3):
+        announced(board, watching, title="Award of contract")

@@ -245,3 +245,18 @@ class TestCutoff:
         board.publish(head='<meta property="article:published_time" content="2019-04-01">')
         titles = board.publish(path="/2019/04/01/news.html", title="Minutes of the meeting of 2019-04-01")
         assert watcher.check() == titles
+
+
+def test_an_undated_oldest_first_list_loses_nothing_when_it_outgrows_its_page(board, watcher):
+    board.dated, board.listed = False, board.listed[8::-1]
+    watcher.check()
+    titles = [title for _ in range(3) for title in board.publish(at=len(board.listed))]
+    assert sorted(watcher.check()) == sorted(titles)
+
+
+def test_old_pins_above_one_days_news_do_not_make_a_list_oldest_first(board, watcher):
+    board.pinned = [board.write(days_ago=days) for days in (300, 200, 100)]
+    board.publish(10)
+    watcher.check()
+    titles = board.publish(15, days_ago=1)
+    assert watcher.check() == titles

@@ -275,3 +275,11 @@ def test_feed_items_that_share_a_guid_are_each_news(board, watcher):
     watcher.check()
     titles = board.publish(3)
     assert watcher.check() == titles
+
+
+@both
+def test_an_empty_list_may_fill_with_a_burst(board, watcher, dated):
+    board.dated, board.listed = dated, []
+    watcher.check()
+    titles = board.publish(8, days_ago=2)
+    assert watcher.check() == titles
