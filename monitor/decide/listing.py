@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 from itertools import pairwise
 
 from monitor.decide.cutoff import Cutoff
@@ -21,7 +21,7 @@ class Order(Enum):
     UNKNOWN = auto()
 
 
-class Footing(IntEnum):
+class Footing(Enum):
     """How well we know the list that the rows come from."""
 
     FIRST = auto()  # the site's first good check
@@ -58,11 +58,12 @@ def order_of(rows: Sequence[Row], today: date) -> Order:
     if days and sum(day > today.toordinal() for day in days) > len(days) / 2:
         return Order.UNKNOWN  # deadlines or coming events
     values = days or [int(max(numbers, key=len)[:18]) for row in rows if (numbers := numbers_in(row.key))]
+    values = values[_PINS if len(values) > 2 * _PINS else 0 :]
     ups, downs = sum(a < b for a, b in pairwise(values)), sum(a > b for a, b in pairwise(values))
-    enough = 1 if days else 4
-    if downs >= enough and downs > 3 * ups - (2 if days else 0) and downs > ups:
+    enough = 1 if days else 3
+    if downs >= enough and downs > 3 * ups:
         return Order.NEWEST_FIRST
-    return Order.OLDEST_FIRST if ups >= max(2, enough) and ups > 4 * downs else Order.UNKNOWN
+    return Order.OLDEST_FIRST if ups > enough and ups > 4 * downs else Order.UNKNOWN
 
 
 def should_page_on(walk: Walk) -> bool:
@@ -83,7 +84,7 @@ def should_page_on(walk: Walk) -> bool:
     if len(walk.pages) == 1:
         return True
     floor = next((row.day for row in reversed(walk.pages[0]) if row.known), None)
-    below_the_known = _mostly_known(walk.pages[0]) and last.day and floor and last.day < floor <= walk.today
+    below_the_known = mostly_known(walk.pages[0]) and last.day and floor and last.day < floor <= walk.today
     return known < _PINS and not below_the_known
 
 
@@ -124,7 +125,7 @@ def _why_it_is_older(row: Row, known: list[Row], walk: Walk) -> str | None:
     """For a row with no known row below it. None where the evidence falls short."""
     if row.day and walk.watched_since < row.day <= walk.today:
         return None  # published while we watched and never seen, wherever it stands
-    if not _mostly_known(walk.pages[0]) and len(known) <= _PINS:
+    if not mostly_known(walk.pages[0]) and len(known) <= _PINS:
         # Had it been put on top, paging would have come to the known rows.
         searched = walk.paged and not walk.stopped_short
         if searched and row.day and row.day < walk.cutoff.last_good - timedelta(days=1):
@@ -144,7 +145,7 @@ def _is_recent(row: Row, walk: Walk) -> bool:
     return row.day is not None and walk.cutoff.last_good <= row.day <= walk.today + timedelta(days=1)
 
 
-def _mostly_known(rows: Sequence[Row]) -> bool:
+def mostly_known(rows: Sequence[Row]) -> bool:
     return 2 * sum(row.known is not None for row in rows) > len(rows)
 
 

@@ -14,7 +14,7 @@ from monitor.store.tables.watching import marks, pages
 
 _FIELDS = [field.name for field in fields(StoredPage) if field.name != "id"]
 _OF_SITE = pages.c.site_id == bindparam("site")
-_LINKS = select(pages.c["id", "url", "key", "listed_title", "published", "alias_of"]).where(_OF_SITE)
+_LINKS = select(*pages.c["id", "url", "key", "listed_title", "published", "alias_of"]).where(_OF_SITE)
 _LINKS_BY_KEY = _LINKS.where(pages.c.key.in_(bindparam("keys", expanding=True)))
 _LATEST_LINKS = _LINKS.order_by(pages.c.id.desc()).limit(bindparam("most"))
 _IN_STATE = (
@@ -100,7 +100,7 @@ def latest_links(connection: Connection, site_id: int, limit: int) -> list[Known
 
 def rekey(connection: Connection, site_id: int, key_of: Callable[[str], str]) -> None:
     """Derives every key afresh from the raw URL. Of pages that now share one, the first keeps it."""
-    stored = connection.execute(select(pages.c["id", "url", "key"]).where(_OF_SITE).order_by("id"), {"site": site_id})
+    stored = connection.execute(select(*pages.c["id", "url", "key"]).where(_OF_SITE).order_by("id"), {"site": site_id})
     taken: set[str] = set()
     moves = []
     for page_id, url, old_key in stored.all():
@@ -146,8 +146,8 @@ def _row(page: StoredPage) -> dict[str, Any]:
     }
 
 
-def _page(row: Row[Any]) -> StoredPage:
-    values = row._asdict() | {
+def _page(row: Row[*tuple[Any, ...]]) -> StoredPage:
+    values: dict[str, Any] = row._asdict() | {
         "state": PageState(row.state),
         "verdict": row.verdict and Verdict(row.verdict),
         "date_source": row.date_source and DateSource(row.date_source),
@@ -157,7 +157,7 @@ def _page(row: Row[Any]) -> StoredPage:
     return StoredPage(**values)
 
 
-def _link(row: Row[Any]) -> KnownLink:
+def _link(row: Row[*tuple[Any, ...]]) -> KnownLink:
     page_id, url, key, listed_title, published, alias_of = row
     return KnownLink(page_id, url, key, listed_title, _published(published), alias_of)
 

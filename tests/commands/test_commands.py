@@ -79,7 +79,7 @@ def test_a_page_that_became_something_else_fails_until_it_is_accepted(monitor, b
 
 
 def test_a_terminal_without_chinese_does_not_crash(monitor, board):
-    assert "\\u5e02" in monitor("status", PYTHONIOENCODING="ascii")
+    assert "\\u5e02" in monitor("check", PYTHONIOENCODING="ascii")
 
 
 def test_an_unknown_site_is_bad_usage(monitor, board):
