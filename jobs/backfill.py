@@ -25,7 +25,7 @@ from monitor.decide.rows import Row
 from monitor.errors import ConfigError, FetchError, SiteError
 from monitor.model import DateSource, Item, PageState, Request, Verdict
 from monitor.state import CheckResult, Outcome, StoredPage
-from monitor.store import pages, sites
+from monitor.store import pages, search, sites
 
 _BUSY_SECONDS = 60
 
@@ -52,7 +52,6 @@ def backfill(runtime: Runtime, site: Site, first: int, last: int | None, since: 
         for number, items in _list_pages(_bystander(runtime, site), first, last, tally):
             check = _bystander(runtime, site)  # afresh, since the daemon may have learned other keys
             rows = _rows(check, items)
-            tally.last_page = number
             for done, row in enumerate(rows, 1):
                 if runtime.stopping.is_set():
                     return tally
@@ -63,7 +62,7 @@ def backfill(runtime: Runtime, site: Site, first: int, last: int | None, since: 
             if since and newest_first and all(row.day and row.day < since for row in rows):
                 break
     except SiteError as error:
-        tally.errors.append(f"stopped at list page {max(first, tally.last_page + 1)}: {error}")
+        tally.errors.append(f"stopped after {tally.list_pages} whole list pages: {error}")
     return tally
 
 
@@ -75,6 +74,8 @@ def _check_first(runtime: Runtime, site: Site) -> CheckResult:
     if result.outcome in (Outcome.FAILED, Outcome.BUSY):
         raise SiteError(f"{site.name}: {result.detail}", cause=result.outcome.value)
     runtime.flush()
+    if ListProgress.stored(_bystander(runtime, site).state.progress, site).backlog:
+        raise SiteError(f"{site.name} has more new pages than one check can take. Run this again", cause="limit")
     return result
 
 
@@ -109,7 +110,7 @@ def _list_pages(check: Check, first: int, last: int | None, tally: Tally) -> Ite
         if keys <= seen:
             break  # past the end, many sites repeat a page
         seen |= keys
-        tally.last_page = min(number, first - 1) if number < first else tally.last_page
+        tally.last_page = number
         if number >= first:
             yield number, listing.items
         request = next_request(site, listing, number - 1)
@@ -139,7 +140,9 @@ def _archive(check: Check, row: Row, number: int, since: date | None, errors: li
     except SiteError as error:
         if isinstance(error, FetchError) and error.retry_at:
             raise
-        store(check, with_failure(page, error, check.now))
+        with check.writing() as connection:
+            pages.save(connection, with_failure(page, error, check.now))
+            search.index_page(connection, page)
         if error.transient:
             errors.append(f"{page.url}: {error}")
             return "failed"

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 from jobs.crawl.context import Crawl
+from jobs.crawl.reading import Reading
 from jobs.settle import conclude, distrust, store, trust_of
 from monitor.decide import identity
 from monitor.decide.crawl import simhash, verdicts
+from monitor.decide.crawl.kinds import Kind
+from monitor.decide.crawl.roles import Outcome
 from monitor.decide.crawl.state import Standing
 from monitor.decide.identity import Twin
 from monitor.model import Article, Verdict
 from monitor.state import StoredPage
-from monitor.store import pages, standings
+from monitor.store import pages, search, standings
 
 
 def near_twin(crawl: Crawl, page_id: int, value: int) -> StoredPage | None:
@@ -21,7 +24,33 @@ def near_twin(crawl: Crawl, page_id: int, value: int) -> StoredPage | None:
         return next((pages.get(connection, n) for n in near), None)
 
 
-def judge_article(
+def conclude_reading(
+    crawl: Crawl, before: StoredPage, page: StoredPage, standing: Standing, content: Reading, outcome: Outcome
+) -> None:
+    """A page that was blank or closed to crawlers when it appeared is judged afresh. Other verdicts stand."""
+    is_open = page.verdict is None or (page.verdict in (Verdict.INDEX, Verdict.SKIPPED) and not standing.quiet)
+    if content.article and outcome.kind is Kind.ARTICLE and not content.noindex:
+        crawl.check.runtime.cache[page.url] = content.response
+        if is_open:
+            _judge_article(crawl, page, standing, content.article, outcome.twin)
+        else:
+            store(crawl.check, page, content.article)
+        return
+    if before.text and not content.noindex:  # the site has emptied the page, and the archive keeps what it said
+        page = replace(before, fetched_at=page.fetched_at, etag=page.etag, last_modified=page.last_modified)
+    else:
+        page = replace(page, text="", summary="", meta={})
+    if is_open and content.noindex:
+        page = replace(page, verdict=Verdict.SKIPPED, reason="it asks crawlers not to index it")
+    elif is_open:
+        page = replace(page, verdict=Verdict.INDEX, reason=outcome.kind.value)
+    with crawl.database.write() as connection:
+        pages.save(connection, page)
+        if before.text and not page.text:
+            search.forget(connection, [page.id])
+
+
+def _judge_article(
     crawl: Crawl, page: StoredPage, standing: Standing, article: Article, near: StoredPage | None
 ) -> None:
     check = crawl.check
@@ -54,7 +83,11 @@ def _find_original(
             for name, mark in identity.marks_of(page, trust).items()
         }
         named = pages.known_links(connection, crawl.site_id, identity.named_keys(page, trust)).values()
-        ids = [*(link.original for link in named), *(n for found in bearers.values() for n in found), near and near.id]
+        ids = [
+            *(link.original for link in named),
+            *(n for found in bearers.values() for n in found),
+            near.id if near else 0,
+        ]
         twins = [twin for n in dict.fromkeys(ids) if n and n != page.id and (twin := pages.get(connection, n))]
     shared = {name for name, found in bearers.items() if len(set(found) - {page.id}) > 1}
     for twin in twins:

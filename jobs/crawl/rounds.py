@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from jobs.context import Check
 from jobs.crawl.context import Crawl
-from jobs.crawl.step import visit
-from jobs.crawl.working import work_through
+from jobs.crawl.step import visit_entry
+from jobs.crawl.working import visit_pages
 from jobs.fetched import fingerprint
 from monitor.decide.crawl.state import Role, Round, Standing, settings_of
 from monitor.digest import digest
@@ -19,6 +19,7 @@ from monitor.store import frontier, pages, standings
 # Spread over the rounds, so that neither keeps the hubs of the next round waiting for long.
 _FEWEST_BYWAYS, _BYWAY_SHARE = 20, 0.02
 _MOST_EXPIRED = 500
+_WAIT_SECONDS = 0.1
 _READ = (Role.HUB, Role.BYWAY, Role.LEAF)
 
 
@@ -32,8 +33,19 @@ def watch_site(check: Check) -> None:
         _open(crawl)
     _read_entry(crawl)
     _add_sitemaps(crawl)
-    if work_through(crawl):
-        _close(crawl)
+    while not _work_off(crawl):
+        if check.runtime.stopping.wait(_WAIT_SECONDS):
+            return
+        _read_entry(crawl)  # newly learned keys may have made another waiting page the entry
+    _close(crawl)
+
+
+def _work_off(crawl: Crawl) -> bool:
+    """Says whether the frontier is empty. It is not while other processes hold its last pages."""
+    for _ in visit_pages(crawl):
+        pass
+    with crawl.database.read() as connection:
+        return not frontier.next_pages(connection, crawl.site_id, 1)
 
 
 def _open(crawl: Crawl) -> None:
@@ -73,7 +85,7 @@ def _read_entry(crawl: Crawl) -> None:
     """Raises SiteError if the site's own URL cannot be read: that is a failed check, as it is for a list."""
     with crawl.database.write() as connection:
         entry = _root(crawl, connection, crawl.site.url, Role.HUB)
-    visit(crawl, entry, is_entry=True)
+    visit_entry(crawl, entry)
 
 
 def _add_sitemaps(crawl: Crawl) -> None:

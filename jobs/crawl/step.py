@@ -10,7 +10,6 @@ from jobs.crawl.context import Crawl
 from jobs.crawl.links import harvest
 from jobs.crawl.reading import Reading
 from jobs.fetched import fingerprint
-from jobs.settle import store
 from monitor.decide.crawl import leads, simhash, verdicts
 from monitor.decide.crawl.kinds import Kind, kind_of
 from monitor.decide.crawl.leads import Referrer
@@ -20,30 +19,40 @@ from monitor.decide.news import with_article
 from monitor.errors import ExtractError, SiteError
 from monitor.model import Article, DateSource, PageState, Response, Verdict
 from monitor.state import StoredPage
-from monitor.store import pages, search, standings
+from monitor.store import pages, standings
 
 
-def visit(crawl: Crawl, page_id: int, *, is_entry: bool = False) -> bool:
+def visit(crawl: Crawl, page_id: int) -> bool:
     """False if the page is another process's. Raises SiteError if it cannot be read, once that is recorded."""
     with crawl.database.claim(f"page {page_id}") as claimed:
-        with crawl.database.read() as connection:
-            page, standing = pages.get(connection, page_id), standings.get(connection, page_id) or Standing()
-        if not claimed or page is None or page.state is not PageState.FRONTIER:
+        waiting = _waiting(crawl, page_id) if claimed else None
+        if waiting is None or waiting[0].key == crawl.keyer()(crawl.site.url):
             return False
-        if not is_entry and page.key == crawl.keyer()(crawl.site.url):
-            return False
+        page, standing = waiting
         if held := leads.obstacle(page, standing, crawl.scope, crawl.site.limits) or _closed(crawl, standing):
             _save(crawl, *leads.held_back(page, standing, *held))
             return True
         standing = replace(standing, first_round=standing.first_round or crawl.round.number)
         try:
-            _read(crawl, page, standing, is_entry=is_entry)
+            _read(crawl, page, standing, is_entry=False)
         except SiteError as error:
-            if not is_entry:
-                _fail(crawl, page, standing, error)
+            _fail(crawl, page, standing, error)
             raise
     crawl.check.runtime.fingerprints.add(fingerprint(page.site_id, page.key))
     return True
+
+
+def visit_entry(crawl: Crawl, page_id: int) -> None:
+    """The site's own URL is for the holder of the site's claim, since its fault is the whole check's."""
+    if waiting := _waiting(crawl, page_id):
+        page, standing = waiting
+        _read(crawl, page, replace(standing, first_round=standing.first_round or crawl.round.number), is_entry=True)
+
+
+def _waiting(crawl: Crawl, page_id: int) -> tuple[StoredPage, Standing] | None:
+    with crawl.database.read() as connection:
+        page, standing = pages.get(connection, page_id), standings.get(connection, page_id)
+    return (page, standing or Standing()) if page and page.state is PageState.FRONTIER else None
 
 
 def _closed(crawl: Crawl, standing: Standing) -> tuple[Role, str] | None:
@@ -68,6 +77,8 @@ def _read(crawl: Crawl, page: StoredPage, standing: Standing, *, is_entry: bool)
     elif original := _landed_on(crawl, page, response):
         alias = replace(page, verdict=Verdict.ALIAS, alias_of=original, reason=f"it redirects to {response.url}")
         _save(crawl, replace(alias, fetched_at=now), replace(standing, role=Role.LEAF, barren=True))
+    elif page.depth and not (standing.listed or crawl.scope.is_on_site(response.url)):
+        _save(crawl, *leads.held_back(page, replace(standing, barren=True), Role.BARRED, "it leads to another host"))
     else:
         content = reading.read(crawl, response, is_entry=is_entry)
         if is_entry and not crawl.scope.is_on_site(response.url):
@@ -110,28 +121,7 @@ def _digest(crawl: Crawl, page: StoredPage, standing: Standing, content: Reading
         standings.save(connection, page.id, replace(after, body_hash=content.body_hash, simhash=value))
         if near is None:
             pages.add_marks(connection, page, simhash.bands(value))
-    _conclude(crawl, read, standing, content, kind, near)
-
-
-def _conclude(
-    crawl: Crawl, page: StoredPage, standing: Standing, content: Reading, kind: Kind, near: StoredPage | None
-) -> None:
-    was_blank = page.verdict is Verdict.INDEX and not standing.quiet
-    is_open = page.verdict is None or was_blank
-    if content.noindex or kind is not Kind.ARTICLE or content.article is None:
-        if is_open and content.noindex:
-            page = replace(page, verdict=Verdict.SKIPPED, reason="it asks crawlers not to index it")
-        elif is_open:
-            page = replace(page, verdict=Verdict.INDEX, reason=kind.value)
-        with crawl.database.write() as connection:
-            pages.save(connection, replace(page, text="", summary="", meta={}))
-            search.forget(connection, [page.id])
-        return
-    crawl.check.runtime.cache[page.url] = content.response
-    if is_open:
-        judging.judge_article(crawl, page, standing, content.article, near)
-    else:
-        store(crawl.check, page, content.article)
+    judging.conclude_reading(crawl, page, read, standing, content, outcome)
 
 
 def _fail(crawl: Crawl, page: StoredPage, standing: Standing, error: SiteError) -> None:

@@ -1,5 +1,6 @@
 """Works through an open round's frontier. Any number of processes may do so at once."""
 
+import gc
 from collections.abc import Iterator
 
 from jobs.crawl.context import Crawl
@@ -10,24 +11,13 @@ from monitor.store import frontier, standings
 _BATCH = 50
 _FAILURES_OF_AN_OUTAGE = 15
 _OUTAGE_CAUSES = frozenset({"connection", "dns", "timeout", "tls", "proxy", "maintenance", "blocked", "captcha"})
-_WAIT_SECONDS = 0.1
-
-
-def work_through(crawl: Crawl) -> bool:
-    """Says whether the round is done. Pages that other processes hold are waited for."""
-    while True:
-        for _ in visit_pages(crawl):
-            pass
-        with crawl.database.read() as connection:
-            if not frontier.next_pages(connection, crawl.site_id, 1):
-                return True
-        if crawl.check.runtime.stopping.wait(_WAIT_SECONDS):
-            return False
+# A parsed page is one small object to the collector and a megabyte to the system, so it would wait far too long.
+_COLLECT_EVERY = 100
 
 
 def visit_pages(crawl: Crawl) -> Iterator[int]:
     """Yields each page that it has dealt with, until none is free. Raises SiteError if the whole site seems down."""
-    failures = 0
+    failures = visited = 0
     progressed = True
     while progressed:
         progressed = False
@@ -42,7 +32,9 @@ def visit_pages(crawl: Crawl) -> Iterator[int]:
                 failures = failures + 1 if error.cause in _OUTAGE_CAUSES and error.transient else 0
                 if failures >= _FAILURES_OF_AN_OUTAGE or (isinstance(error, FetchError) and error.retry_at):
                     raise
-            progressed = True
+            progressed, visited = True, visited + 1
+            if visited % _COLLECT_EVERY == 0:
+                gc.collect()
             yield page_id
 
 

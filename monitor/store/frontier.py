@@ -66,7 +66,7 @@ def leaves(connection: Connection, site_id: int) -> Iterator[tuple[int, str]]:
 
 def hold_back_unread(connection: Connection, site_id: int, now: datetime, reason: str) -> None:
     """At the page limit. What may be news is owed to the next round; the rest lies beyond the horizon."""
-    unread = _having(site_id, Role.UNREAD).join(pages).where(_WAITING, standings.c.first_round == 0)
+    unread = _having(site_id, Role.UNREAD, Role.SITEMAP).join(pages).where(_WAITING, standings.c.first_round == 0)
     held = {"state": PageState.SETTLED.value, "verdict": Verdict.SKIPPED.value, "reason": reason}
     beyond = standings.c.page_id.in_(unread.where(standings.c.quiet).correlate(None))
     _set_role(connection, Role.TOO_MANY, beyond)

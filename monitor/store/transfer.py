@@ -10,7 +10,6 @@ from sqlalchemy import Connection, select
 from monitor.config.settings import Site
 from monitor.decide.crawl.state import Standing
 from monitor.decide.keys import KeyRules, url_key
-from monitor.model import Verdict
 from monitor.state import SiteState, StoredPage
 from monitor.store import pages, search, sites, standings
 from monitor.store.tables import watching
@@ -81,7 +80,7 @@ class Merge:
             self._ids[old.id] = pages.known_links(connection, self.target.id, [key])[key].id
             page = replace(page, id=self._ids[old.id])
             pages.add_marks(connection, page, record.marks)
-            if page.verdict is Verdict.NEW or (page.text and page.verdict is not Verdict.ALIAS):
+            if search.is_searchable(page):
                 search.index_page(connection, page)
             if max(old.alias_of or 0, old.referrer_id or 0) > old.id:
                 self._forward.append((page.id, replace(old, text="")))

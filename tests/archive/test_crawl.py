@@ -183,6 +183,32 @@ def test_a_section_that_was_down_at_first_does_not_flood_in(campus, crawler):
     assert crawler.check() == [new]
 
 
+def test_a_section_that_vanishes_for_a_round_loses_nothing(campus, crawler):
+    crawler.check()
+    news, campus.pages["/news/"] = campus.pages["/news/"], Answer("", 404)
+    new = campus.publish()
+    assert crawler.check() == []
+    campus.pages["/news/"] = news
+    assert crawler.check() == [new]
+
+
+def test_the_archive_keeps_what_a_site_has_emptied(campus, crawler):
+    crawler.check()
+    before = crawler.page(campus.url + "/about/").text
+    campus.pages["/about/"] = campus.frame("About", "<h1>About</h1>")
+    crawler.check()
+    assert crawler.page(campus.url + "/about/").text == before != ""
+
+
+def test_a_link_that_only_leads_off_the_site_is_not_news(campus, crawler, serve):
+    crawler.check()
+    campus.menu["/out/1"] = "Our sponsor"
+    campus.pages["/out/1"] = Answer("", 302, {"Location": serve(lambda _: campus.frame("Ad", prose("ad"))).url})
+    crawler.configure('watch = "site"', 'allow_private = ["127.88.0.0/16"]')
+    assert crawler.check() == []
+    assert "another host" in crawler.page(campus.url + "/out/1").reason
+
+
 def test_a_site_that_is_down_is_no_baseline(campus, crawler):
     home, campus.pages["/"] = campus.pages["/"], "<html><body><h1>Site under maintenance</h1></body></html>"
     assert (crawler.check(), crawler.result.outcome) == ([], Outcome.FAILED)
@@ -219,7 +245,7 @@ def test_a_crash_between_a_page_and_its_verdict_loses_nothing(campus, crawler, m
 
     crawler.check()
     new = campus.publish()
-    for step in ("jobs.crawl.step._conclude", "jobs.crawl.judging.conclude"):
+    for step in ("jobs.crawl.judging.conclude_reading", "jobs.crawl.judging.conclude"):
         with monkeypatch.context() as patch, pytest.raises(Killed):
             patch.setattr(step, kill)
             crawler.check()

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from monitor.config.settings import Site
-from monitor.decide.crawl.state import Round, Standing
+from monitor.decide.crawl.state import Role, Round, Standing
 from monitor.decide.cutoff import Cutoff, trusted_day
 from monitor.decide.likeness import days_differ, letters, overlap
 from monitor.errors import SiteError
@@ -54,6 +54,9 @@ def retry_time(page: StoredPage, standing: Standing, error: SiteError, now: date
         return None
     may_be_news = not standing.quiet and page.verdict is None
     may_pass = error.transient and error.cause != "not_found"
-    if (may_be_news or may_pass) and page.attempts < _PROMPT_RETRIES:
+    is_hub = standing.role in (Role.HUB, Role.SITEMAP)
+    if (may_be_news or may_pass or is_hub) and page.attempts < _PROMPT_RETRIES:
         return now
+    if is_hub and error.cause != "not_found":
+        return now + _FIRST_REST
     return now + min(_LONGEST_REST, _FIRST_REST * (1 << min(page.attempts, 12)))

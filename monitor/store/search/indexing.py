@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Connection, or_
+from sqlalchemy import Connection
 
 from monitor.model import Verdict, day_of
 from monitor.state import StoredPage
@@ -16,7 +16,7 @@ from monitor.store.tables.watching import pages as page_table
 
 SEARCHED_CHARACTERS = 80_000  # of each text; what a tsvector is sure to hold
 _TITLE_CHARACTERS = 500
-_UNSEARCHED = (Verdict.ALIAS, Verdict.INDEX, Verdict.SKIPPED)
+_WANTED = (Verdict.NEW, Verdict.ARCHIVED)
 
 
 def index_of(connection: Connection) -> Index:
@@ -36,15 +36,18 @@ def forget(connection: Connection, page_ids: Collection[int]) -> None:
     index_of(connection).remove(connection, page_ids)
 
 
+def is_searchable(page: StoredPage) -> bool:
+    """A page that could not be read is still found by its title, if it was announced or backfilled."""
+    return page.verdict in _WANTED or (bool(page.text) and page.verdict is not Verdict.ALIAS)
+
+
 def rebuild(connection: Connection) -> int:
-    """Indexes afresh each page that has text or was announced, and says how many. Link shares are not stored."""
+    """Indexes all pages afresh, and says how many. Link shares are not stored, so link farms lose their penalty."""
     index_of(connection).clear(connection)
-    worth_finding = or_(page_table.c.text != "", page_table.c.verdict == Verdict.NEW.value)
     count = last = 0
-    while batch := pages.where(connection, page_table.c.id > last, worth_finding, limit=200):
+    while batch := pages.where(connection, page_table.c.id > last, limit=200):
         last = batch[-1].id
-        for page in batch:
-            if page.verdict not in _UNSEARCHED:
-                index_page(connection, page)
-                count += 1
+        for page in filter(is_searchable, batch):
+            index_page(connection, page)
+            count += 1
     return count
