@@ -89,8 +89,8 @@ def _by_title(
     in_list = Counter(letters(row.item.title) for row in rows)
     stored = Counter(letters(link.listed_title) for link in pages)
     namesakes: dict[str, list[KnownLink]] = defaultdict(list)
-    for link in vanished:
-        namesakes[letters(link.listed_title)].append(link)
+    for gone in vanished:
+        namesakes[letters(gone.listed_title)].append(gone)
     sure: list[tuple[Row, KnownLink]] = []
     undated: list[tuple[Row, KnownLink]] = []
     for row in reversed(unseen):  # from the bottom, so that of namesakes the topmost is left as new

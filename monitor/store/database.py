@@ -105,9 +105,10 @@ class Database:
 
     @contextmanager
     def _explained(self, *also: type[Exception]) -> Iterator[None]:
+        faults: tuple[type[Exception], ...] = (SQLAlchemyError, sqlite3.Error, *also)
         try:
             yield
-        except (SQLAlchemyError, sqlite3.Error, *also) as error:
+        except faults as error:
             cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
             hint = ". Run this as the user who owns it, or with sudo" if isinstance(error, PermissionError) else ""
             raise StorageError(f"cannot use the database {self.name}: {' '.join(str(cause).split())}{hint}") from error

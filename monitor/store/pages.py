@@ -88,7 +88,7 @@ def announced_since(connection: Connection, site_id: int, since: datetime) -> li
 
 
 def known_links(connection: Connection, site_id: int, keys: Collection[str]) -> dict[str, KnownLink]:
-    found = {}
+    found: dict[str, KnownLink] = {}
     for batch in _batches(list(keys)):
         found |= {row.key: _link(row) for row in connection.execute(_LINKS_BY_KEY, {"site": site_id, "keys": batch})}
     return found
