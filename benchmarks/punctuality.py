@@ -1,16 +1,17 @@
 """Does the daemon keep time with many slow sites, some of which hang, and in how much memory?
 
-The daemon starts on an empty database. Lateness is measured at the servers, from the second round on: each site's
-rounds are an interval apart, and its most punctual request of the whole run counts as on time.
+The daemon starts on an empty database, and first learns every site. Lateness is measured after that, at the servers:
+each site's rounds are an interval apart, and its most punctual request counts as on time.
 """
 
 import argparse
+import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from farm import Farm, Inbox, Installation, Loop, usage_of
+from farm import Board, Farm, Inbox, Installation, Loop, usage_of
 
 
 def lateness(visits: list[float], every: float, end: float) -> list[float]:
@@ -18,7 +19,20 @@ def lateness(visits: list[float], every: float, end: float) -> list[float]:
     offsets = [moment - n * every for n, moment in enumerate(visits)]
     on_time = min(offsets)
     missing = end - (on_time + len(visits) * every)
-    return [offset - on_time for offset in offsets[1:]] + ([missing] if missing > 0 else [])
+    return [offset - on_time for offset in offsets] + ([missing] if missing > 0 else [])
+
+
+def learn(daemon: subprocess.Popen[bytes], boards: list[Board], every: float) -> None:
+    """Waits for the first checks, and for the runs that queued behind them."""
+    began = time.monotonic()
+    while not all(board.visits for board in boards):
+        if daemon.poll() is not None:
+            sys.exit("The daemon ended by itself")
+        time.sleep(1)
+    print(f"first checks: {time.monotonic() - began:.0f} s, {usage_of(daemon).cpu_seconds:.0f} s of CPU", flush=True)
+    time.sleep(every)
+    for board in boards:
+        board.visits.clear()
 
 
 def main() -> None:
@@ -27,15 +41,17 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=60, help="seconds")
     parser.add_argument("--latency", type=float, default=0.3, help="seconds")
     parser.add_argument("--hanging", type=int, default=50, help="sites that never answer")
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     loop = Loop()
     farm, inbox = Farm(loop, options.sites, latency=options.latency), Inbox(loop)
     for board in farm.boards[:: max(1, options.sites // max(1, options.hanging))][: options.hanging]:
         board.fault = "hang"
+    healthy = [board for board in farm.boards if not board.fault]
     with tempfile.TemporaryDirectory() as folder:
         daemon = Installation(Path(folder), farm, inbox, every=f"{options.every}s").start("run")
         try:
+            learn(daemon, healthy, options.every)
             for number in range(1, options.rounds + 1):
                 before, asked = usage_of(daemon), sum(len(board.visits) for board in farm.boards)
                 time.sleep(options.every)
@@ -46,9 +62,8 @@ def main() -> None:
             end = time.monotonic()
         finally:
             daemon.kill()
-    healthy = [board for board in farm.boards if not board.fault]
     if unseen := sum(not board.visits for board in healthy):
-        sys.exit(f"{unseen} sites were never checked")
+        sys.exit(f"{unseen} sites were not checked again")
     late = sorted(seconds for board in healthy for seconds in lateness(board.visits, options.every, end))
     middle, worst = late[len(late) // 2], late[len(late) * 99 // 100]
     print(f"late by {middle:.2f} s at the median and {worst:.2f} s at 99%; peak memory {after.peak_megabytes:.0f} MB")

@@ -12,9 +12,10 @@ Work = Callable[[], None]
 
 _PER_HOST = 2
 _NARROWEST = 2
+_WIDE = 64  # beyond this it grows gently, since checks that start together also hold their pages together
 _TICK = 0.02  # seconds between looks at a backlog; work that lasts this long on an idle processor is waiting
 _LATE = 0.001  # a wake-up that takes longer than this had to wait
-_STUCK = 1.0  # work that lasts this long no longer takes up one of the pool's places
+_STUCK = 5.0  # work that lasts this long no longer takes up one of the pool's places
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +45,7 @@ class Load:
     finished: int
 
 
-def next_width(width: int, ages: list[float], cpu_share: float, crowding: float) -> int:
+def next_width(width: float, ages: list[float], cpu_share: float, crowding: float) -> float:
     """How many tasks should run at once, given how long those that do have lasted and how busy the process is.
 
     On a shared machine a process can be as busy as it may be with a small `cpu_share`. That shows in `crowding`, the
@@ -54,7 +55,9 @@ def next_width(width: int, ages: list[float], cpu_share: float, crowding: float)
     if cpu_share > 0.85 or (cpu_share > 0.15 and crowding > 0.6) or waiting * 2 < len(ages):
         return max(_NARROWEST, width - 1 - width // 16)
     if cpu_share < 0.6:
-        return max(width, len(ages) + max(2, len(ages) // 2))
+        if len(ages) >= _WIDE:
+            return max(width, len(ages)) + 0.2
+        return max(width, min(_WIDE, len(ages) + max(2, len(ages) // 2)))
     return width
 
 
@@ -71,7 +74,7 @@ class HostPool:
         self._line: deque[_Host] = deque()  # hosts with work that may start, served in turn
         self._running: set[_Task] = set()
         self._idle: list[tuple[threading.Condition, list[_Task]]] = []  # a stack, so that spare threads time out
-        self._width = _NARROWEST
+        self._width: float = _NARROWEST
         self._stuck = self._queued = self._finished = 0
         self._closed = self._supervising = False
         self._error: BaseException | None = None

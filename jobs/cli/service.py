@@ -6,6 +6,7 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,9 +14,9 @@ import typer
 
 import jobs
 from jobs.cli.common import ConfigOption, say, warn
-from jobs.daemon.unit import ACCOUNT, ACCOUNT_FILE, ACCOUNT_FILE_NAME, UNIT_NAME, Installation, unit_text
+from jobs.daemon.unit import ACCOUNT, ACCOUNT_FILE, ACCOUNT_FILE_NAME, Installation, unit_text
 from monitor.config.load import load_config
-from monitor.config.places import APP, SYSTEM_CONFIG_DIR, SYSTEM_DATA_DIR, default_data_dir
+from monitor.config.places import SYSTEM_CONFIG_DIR, SYSTEM_DATA_DIR, default_data_dir
 from monitor.config.settings import Config
 from monitor.config.surroundings import SECRETS_FILE
 from monitor.errors import ConfigError, MonitorError
@@ -38,6 +39,7 @@ def service(
     root: Annotated[
         Path, typer.Option("--root", metavar="FOLDER", help="With --install: write below this folder.")
     ] = Path("/"),
+    worker: Annotated[bool, typer.Option("--worker", help="The unit for `monitor worker`, as a template.")] = False,
 ) -> None:
     """Print or install a systemd unit that runs this installation with this config.
 
@@ -48,7 +50,9 @@ def service(
     assert path is not None
     if user is None:
         user = os.geteuid() != 0 and not path.is_relative_to(SYSTEM_CONFIG_DIR)
-    installation = _installation(settings, path, user)
+    if worker and settings.queue is None:
+        raise ConfigError(f"Workers need `queue`, which {path} does not set. Without it, leave out --worker")
+    installation = replace(_installation(settings, path, user), worker=worker)
     if not install:
         say(unit_text(installation).rstrip())
         return
@@ -108,7 +112,7 @@ def _files(installation: Installation) -> dict[Path, str]:
         folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "systemd/user").absolute()
     else:
         folder = Path("/etc/systemd/system")
-    files = {folder / UNIT_NAME: unit_text(installation)}
+    files = {folder / f"{installation.unit}.service": unit_text(installation)}
     if installation.account == ACCOUNT:
         files[Path("/etc/sysusers.d", ACCOUNT_FILE_NAME)] = ACCOUNT_FILE
     return files
@@ -139,9 +143,10 @@ def _warn_of_shell_secrets(path: Path) -> None:
 
 
 def _next_steps(it: Installation) -> Iterator[str]:
+    enable = f"enable --now {it.unit}{'1' * it.worker}"
     if it.account is None:
         yield f"mkdir -p {shlex.join(map(str, (it.data_dir, *it.writes)))}"
-        yield from ("systemctl --user daemon-reload", f"systemctl --user enable --now {APP}", "loginctl enable-linger")
+        yield from ("systemctl --user daemon-reload", f"systemctl --user {enable}", "loginctl enable-linger")
         return
     if it.account == ACCOUNT:
         yield "sudo systemd-sysusers"
@@ -156,4 +161,4 @@ def _next_steps(it: Installation) -> Iterator[str]:
             yield f"sudo install -d -m 750 -o {it.account} {shlex.quote(str(place))}"
         elif it.account == ACCOUNT:
             yield f"sudo chown -R {ACCOUNT}: {shlex.quote(str(place))}"
-    yield from ("sudo systemctl daemon-reload", f"sudo systemctl enable --now {APP}")
+    yield from ("sudo systemctl daemon-reload", f"sudo systemctl {enable}")

@@ -1,16 +1,17 @@
-"""What runs a due check: this process's own threads."""
+"""What runs a due check: this process's own threads. With `queue` set, jobs/queue/ takes their place."""
 
 import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Protocol
 
 from jobs.check import check_site
+from jobs.daemon.pulse import signs_of_work
 from jobs.logs import RARELY
 from jobs.pool import HostPool, Load
 from jobs.runtime import Runtime
@@ -44,8 +45,27 @@ class Checks(Protocol):
 
     def load(self) -> Load: ...
 
+    def progress(self) -> object:
+        """Anything that changes as work gets done."""
+
     def stop(self, seconds: float) -> None:
         """Gives running checks that long to end."""
+
+
+class Lags:
+    """How late recent checks began. Its owner keeps threads apart."""
+
+    def __init__(self) -> None:
+        self._lags: deque[tuple[float, float]] = deque(maxlen=_LAGS_KEPT)  # when a check began, and how late
+
+    def note(self, seconds: float) -> None:
+        self._lags.append((time.monotonic(), seconds))
+
+    def worst(self, waiting: Iterable[float]) -> float:
+        """The 99th percentile, counting the checks that are `waiting` as late as they are by now."""
+        recent = time.monotonic() - _RECENT_SECONDS
+        lags = sorted([*(lag for began, lag in self._lags if began > recent), *waiting])
+        return max(0.0, lags[len(lags) * 99 // 100]) if lags else 0.0
 
 
 @dataclass(slots=True)
@@ -63,7 +83,7 @@ class LocalChecks:
         self._pool = HostPool(runtime.config.concurrency)
         self._lock = threading.Lock()
         self._turns: dict[str, _Turn] = {}
-        self._lags: deque[tuple[float, float]] = deque(maxlen=_LAGS_KEPT)  # when a check began, and how late
+        self._lags = Lags()
 
     def submit(self, site: Site, due: datetime) -> None:
         with self._lock:
@@ -78,13 +98,7 @@ class LocalChecks:
                 return
             was_waiting, turn.site = turn.site is not None, site
         if was_waiting:
-            self._runtime.count("checks_merged")
-            log.warning(
-                "%s is due again, but its last check still waits for its host or a thread, so one serves for both. "
-                "Raise `every` or `concurrency`, or lower `delay`",
-                site.name,
-                extra=RARELY,
-            )
+            note_merged(self._runtime, site)
 
     def cancel(self, site_name: str) -> None:
         with self._lock:
@@ -92,14 +106,15 @@ class LocalChecks:
                 turn.site = turn.again = None
 
     def lag(self) -> float:
-        now, recent = self._runtime.now(), time.monotonic() - _RECENT_SECONDS
+        now = self._runtime.now()
         with self._lock:
-            waiting = [(now - turn.due).total_seconds() for turn in self._turns.values() if not turn.begun]
-            lags = sorted([*(lag for began, lag in self._lags if began > recent), *waiting])
-        return max(0.0, lags[len(lags) * 99 // 100]) if lags else 0.0
+            return self._lags.worst((now - turn.due).total_seconds() for turn in self._turns.values() if not turn.begun)
 
     def load(self) -> Load:
         return self._pool.load()
+
+    def progress(self) -> object:
+        return self._pool.load().finished, signs_of_work(self._runtime.counts())
 
     def stop(self, seconds: float) -> None:
         self._pool.close()
@@ -109,11 +124,11 @@ class LocalChecks:
         began = self._runtime.now()
         with self._lock:
             site, turn.begun = turn.site, True
-            self._lags.append((time.monotonic(), (began - turn.due).total_seconds()))
+            self._lags.note((began - turn.due).total_seconds())
         put_off = None
         try:
             if site:
-                put_off = self._check(site, began)
+                _, put_off = attempt(self._runtime, site, began)
         finally:
             with self._lock:
                 del self._turns[name]
@@ -122,25 +137,36 @@ class LocalChecks:
         elif site and put_off:
             self._reschedule(site, put_off)
 
-    def _check(self, site: Site, began: datetime) -> datetime | None:
-        """Gives the time of the next check, where that is not the one on the schedule."""
-        runtime = self._runtime
-        try:
-            result = check_site(runtime, site)
-            _log_result(result)
-            if result.outcome is Outcome.FAILED:
-                with runtime.database.read() as connection:
-                    return next_check(site, sites.load(connection, site.name), runtime.now())
-        except StorageError as error:
-            if not runtime.stopping.is_set():
-                runtime.count("storage_errors")
-                log.error("%s. Checks are repeated until it works again", error, extra=RARELY)
-            retry = next_check(site, None, runtime.now() + _STORAGE_RETRY)
-            return min(filter(None, (retry, next_after(site, began))), default=None)
-        except Exception:
-            if not runtime.stopping.is_set():
-                log.exception("%s: the check broke down", site.name)
-        return None
+
+def attempt(runtime: Runtime, site: Site, began: datetime) -> tuple[Outcome, datetime | None]:
+    """Checks the site and never raises. Also gives the time of the next check, where that is not on the schedule."""
+    try:
+        result = check_site(runtime, site)
+        _log_result(result)
+        if result.outcome is not Outcome.FAILED:
+            return result.outcome, None
+        with runtime.database.read() as connection:
+            return Outcome.FAILED, next_check(site, sites.load(connection, site.name), runtime.now())
+    except StorageError as error:
+        if not runtime.stopping.is_set():
+            runtime.count("storage_errors")
+            log.error("%s. Checks are repeated until it works again", error, extra=RARELY)
+        retry = next_check(site, None, runtime.now() + _STORAGE_RETRY)
+        return Outcome.FAILED, min(filter(None, (retry, next_after(site, began))), default=None)
+    except Exception:
+        if not runtime.stopping.is_set():
+            log.exception("%s: the check broke down", site.name)
+    return Outcome.FAILED, None
+
+
+def note_merged(runtime: Runtime, site: Site) -> None:
+    runtime.count("checks_merged")
+    log.warning(
+        "%s is due again, but its last check still waits for its host or a thread, so one serves for both. "
+        "Raise `every` or `concurrency`, or lower `delay`",
+        site.name,
+        extra=RARELY,
+    )
 
 
 def _log_result(result: CheckResult) -> None:

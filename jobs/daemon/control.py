@@ -53,9 +53,10 @@ def listening(config: Config) -> Iterator[Callable[[], bool]]:
         yield was_asked
     finally:
         if pipe is not None:
-            os.close(pipe)
             with suppress(OSError):
-                path.unlink()
+                if os.path.samestat(os.fstat(pipe), path.stat()):  # a daemon that took over has made its own
+                    path.unlink()
+            os.close(pipe)
 
 
 def _pipe_path(config: Config) -> Path:

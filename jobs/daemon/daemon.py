@@ -8,10 +8,11 @@ from datetime import datetime, timedelta
 
 from jobs import logs
 from jobs.courier import Courier
-from jobs.daemon.checks import Checks, LocalChecks
+from jobs.daemon.checks import Checks, LocalChecks, Reschedule
 from jobs.daemon.chores import Chore
-from jobs.daemon.plan import Plan, without_fixed_changes
+from jobs.daemon.plan import Plan
 from jobs.daemon.pulse import ClockWatch, Progress
+from jobs.daemon.reloading import reload_config
 from jobs.daemon.systemd import ServiceManager
 from jobs.daemon.timetable import Timetable
 from jobs.health import review_outage
@@ -20,9 +21,7 @@ from jobs.heartbeat import send_heartbeat
 from jobs.runtime import Runtime
 from jobs.summary import summarize_if_due
 from jobs.sweep import sweep_if_due
-from monitor.config.load import load_config
 from monitor.config.settings import Site
-from monitor.errors import ConfigError
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +29,19 @@ _SCHEDULER_SILENCE = 30  # seconds
 _GRACE = 3  # seconds that running checks get at a stop. The next start finishes whatever they leave
 
 
+def _checks_for(runtime: Runtime, reschedule: Reschedule) -> Checks:
+    if runtime.config.queue is None:
+        return LocalChecks(runtime, reschedule)
+    from jobs.queue.dispatch import QueuedChecks
+
+    return QueuedChecks(runtime, reschedule)
+
+
 class Daemon:
     def __init__(self, runtime: Runtime, manager: ServiceManager, echo: Callable[[str], None]) -> None:
         self.runtime = runtime
         self._manager = manager
-        self.checks: Checks = LocalChecks(runtime, self._reschedule)
+        self.checks = _checks_for(runtime, self._reschedule)
         self._timetable = Timetable(self.checks.submit)
         self._plan = Plan(runtime, self._timetable, self.checks.cancel)
         self._courier = Courier(runtime, echo)
@@ -51,7 +58,8 @@ class Daemon:
     def start(self) -> None:
         self._plan_wanted.set()
         self._timetable.start()
-        self._courier.start()
+        if self.runtime.config.queue is None:  # or else the workers deliver
+            self._courier.start()
         self._upkeep.ask()
 
     def reload(self) -> None:
@@ -82,9 +90,8 @@ class Daemon:
             self._replan_wanted.set()
             self._upkeep.ask()
             self.runtime.owed.set()
-        load, counts = self.checks.load(), self.runtime.counts()
-        mark = load.finished, counts.get("cache_hits"), counts.get("cache_misses")  # a long check reads many pages
-        moving = self._progress.is_moving(load.queued + load.running, mark)
+        load = self.checks.load()
+        moving = self._progress.is_moving(load.queued + load.running, self.checks.progress())
         self._healthy = moving and self._timetable.silent_for() < _SCHEDULER_SILENCE
         if self._healthy:
             self._manager.feed_watchdog()
@@ -134,19 +141,10 @@ class Daemon:
 
     def _read_config(self) -> None:
         self._manager.reloading()
-        try:
-            config, need_restart = without_fixed_changes(self.runtime.config, load_config(self.runtime.config.path))
-        except ConfigError as error:
-            log.error("The config was not reloaded, and the old one stays in use: %s", error)
+        if reload_config(self.runtime):
+            self._plan_wanted.set()
+        else:
             self._manager.ready(f"{self._status()}. The last reload failed")
-            return
-        logs.hide_secrets(config)
-        if need_restart:
-            log.warning("A change to %s takes a restart", ", ".join(f"`{key}`" for key in need_restart))
-        self.runtime.reconfigure(config)
-        self.runtime.owed.set()
-        self._plan_wanted.set()
-        log.info("Reloaded %s", config.path)
 
     def _status(self) -> str:
         count = sum(not site.paused for site in self._plan.sites.values())

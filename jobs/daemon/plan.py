@@ -2,25 +2,15 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from jobs.daemon.timetable import Timetable
 from jobs.runtime import Runtime
-from monitor.config.settings import Config, Site
+from monitor.config.settings import Site
 from monitor.decide.schedule import next_check
 from monitor.decide.spread import spread
 from monitor.state import SiteState
 from monitor.store import service
-
-# What is opened once, at the start.
-_FIXED = ("data_dir", "database", "cache", "fingerprints", "queue", "web", "concurrency")
-
-
-def without_fixed_changes(old: Config, new: Config) -> tuple[Config, list[str]]:
-    """As much of `new` as a running daemon can take on, and the keys that need a restart."""
-    kept = {key: getattr(old, key) for key in _FIXED if getattr(old, key) != getattr(new, key)}
-    return replace(new, **kept), list(kept)
 
 
 class Plan:

@@ -5,18 +5,20 @@ import queue
 import signal
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from jobs import logs
 from jobs.daemon import control
 from jobs.daemon.systemd import ServiceManager
+from jobs.queue.needs import queue_url
 from monitor.config.load import load_config
+from monitor.config.settings import Config
 from monitor.errors import StorageError
 
 log = logging.getLogger(__name__)
 
-_BEAT = 0.2  # seconds
+BEAT = 0.2  # seconds
 _STOP_SECONDS = 8
 
 
@@ -39,38 +41,48 @@ class Signals:
 
 def run_daemon(config_path: Path | None, echo: Callable[[str], None]) -> None:
     signals, manager = Signals(), ServiceManager()
-    # Loading these takes long enough for a signal to arrive.
-    from jobs.daemon.daemon import Daemon
-    from jobs.runtime import Runtime
-
     config = load_config(config_path)
     logs.hide_secrets(config)
-    closing = ExitStack()
-    try:
-        runtime = closing.enter_context(Runtime(config))
-        if not _take_over(lambda: _claim(runtime.database.claim(control.CLAIM), closing), signals, manager):
+    if config.queue:
+        queue_url(config)  # before anything is imported or created
+    while not signals.stop:
+        closing = ExitStack()
+        try:
+            _serve(config, signals, manager, echo, closing)
+        finally:
+            if signals.stop:
+                manager.stopping()
+            close_promptly(closing)
+
+
+def _serve(
+    config: Config, signals: Signals, manager: ServiceManager, echo: Callable[[str], None], closing: ExitStack
+) -> None:
+    """Until we are told to stop, or another daemon has taken our place."""
+    # Loading these takes long enough for a signal to arrive.
+    from jobs.daemon.daemon import Daemon
+    from jobs.daemon.seat import Seat
+    from jobs.runtime import Runtime
+
+    runtime = closing.enter_context(Runtime(config))
+    seat = Seat(runtime.database)
+    closing.callback(seat.close)
+    if not _take_over(seat.take, signals, manager):
+        return
+    was_asked = closing.enter_context(control.listening(config))
+    daemon = Daemon(runtime, manager, echo)
+    closing.callback(daemon.stop)
+    daemon.start()
+    while signals.wait(BEAT):
+        if seat.lost:
+            log.warning("The database dropped this daemon's claim, and another has taken over")
+            signals.reload = True  # for when our turn comes again
             return
-        was_asked = closing.enter_context(control.listening(config))
-        daemon = Daemon(runtime, manager, echo)
-        closing.callback(daemon.stop)
-        daemon.start()
-        while signals.wait(_BEAT):
-            if was_asked() or signals.reload:
-                signals.reload = False
-                daemon.reload()
-            daemon.look_around()
-        log.info("Stopping")
-    finally:
-        manager.stopping()
-        _close_promptly(closing)
-
-
-def _claim(claim: AbstractContextManager[bool], closing: ExitStack) -> bool:
-    """A claim that is won is kept until `closing` closes."""
-    with ExitStack() as attempt:
-        if won := attempt.enter_context(claim):
-            closing.push(attempt.pop_all())
-        return won
+        if was_asked() or signals.reload:
+            signals.reload = False
+            daemon.reload()
+        daemon.look_around()
+    log.info("Stopping")
 
 
 def _take_over(claim: Callable[[], bool], signals: Signals, manager: ServiceManager) -> bool:
@@ -79,7 +91,7 @@ def _take_over(claim: Callable[[], bool], signals: Signals, manager: ServiceMana
         return True
     log.warning("Another daemon uses this database. Standing by to take over when it ends")
     manager.ready("Standing by for another daemon")
-    while signals.wait(_BEAT):
+    while signals.wait(BEAT):
         manager.feed_watchdog()
         with suppress(StorageError):
             if claim():
@@ -89,7 +101,7 @@ def _take_over(claim: Callable[[], bool], signals: Signals, manager: ServiceMana
     return False
 
 
-def _close_promptly(closing: ExitStack) -> None:
+def close_promptly(closing: ExitStack) -> None:
     """Leaving at any moment loses nothing, so a locked database or a slow channel is not waited for."""
 
     def close() -> None:

@@ -1,12 +1,18 @@
 """Signs of life: whether work moves, and whether the clock does so evenly."""
 
 import time
-from collections.abc import Callable, Iterable
-from datetime import datetime
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime, timedelta
 
 from monitor.config.settings import Site
 
 _JUMP_SECONDS = 5
+_CRAWLED_PAGE = timedelta(seconds=2)  # on average. A slower crawl goes on where it was after the restart
+
+
+def signs_of_work(counts: Mapping[str, int]) -> int:
+    """Grows while a long check reads one page after another."""
+    return sum(counts.get(name, 0) for name in ("cache_hits", "cache_misses", "pages_crawled"))
 
 
 class Progress:
@@ -19,16 +25,19 @@ class Progress:
         self._allowance = 0.0
 
     def allow_for(self, sites: Iterable[Site]) -> None:
-        longest = (
-            site.limits.settle_time + (site.limits.list_pages + 2) * (site.timeout + site.delay) for site in sites
-        )
-        self._allowance = 60 + max((span.total_seconds() for span in longest), default=0)
+        self._allowance = 60 + max((_longest_check(site).total_seconds() for site in sites), default=0)
 
     def is_moving(self, outstanding: int, mark: object) -> bool:
         """`mark` is anything that changes as work gets done."""
         if not outstanding or mark != self._mark:
             self._mark, self._moved = mark, self._monotonic()
         return self._monotonic() - self._moved <= self._allowance
+
+
+def _longest_check(site: Site) -> timedelta:
+    limits = site.limits
+    crawl = limits.crawl_pages * (site.delay + _CRAWLED_PAGE) if site.watch == "site" else timedelta()
+    return crawl + limits.settle_time + (limits.list_pages + 2) * (site.timeout + site.delay)
 
 
 class ClockWatch:

@@ -9,7 +9,6 @@ from monitor.config.places import APP, FILE_NAME, SYSTEM_CONFIG_DIR, SYSTEM_DATA
 from monitor.config.surroundings import SECRETS_FILE
 from monitor.errors import ConfigError
 
-UNIT_NAME = f"{APP}.service"
 ACCOUNT = APP
 ACCOUNT_FILE_NAME = f"{APP}.conf"
 ACCOUNT_FILE = f'u {ACCOUNT} - "Site monitor" {SYSTEM_DATA_DIR}\n'  # for systemd-sysusers
@@ -73,6 +72,11 @@ class Installation:
     environment: tuple[str, ...] = ()
     renders: bool = False
     isolated: bool = True  # a user unit can be so only where users may create namespaces
+    worker: bool = False  # a template, of which each instance is one `monitor worker`
+
+    @property
+    def unit(self) -> str:
+        return f"{APP}-worker@" if self.worker else APP
 
 
 STANDARD = Installation((f"/opt/{APP}/bin/monitor",), SYSTEM_CONFIG_DIR / FILE_NAME, SYSTEM_DATA_DIR)
@@ -83,13 +87,14 @@ def unit_text(installation: Installation) -> str:
 
 
 def _lines(it: Installation) -> Iterator[str]:
-    yield "# Written by `monitor service`. Put changes in a drop-in: systemctl edit site-monitor"
-    yield from ("[Unit]", "Description=Site monitor", "StartLimitIntervalSec=0")
+    yield f"# Written by `monitor service{' --worker' * it.worker}`. Put changes in a drop-in: systemctl edit {it.unit}"
+    yield from ("[Unit]", f"Description=Site monitor{' worker %i' * it.worker}", "StartLimitIntervalSec=0")
     if it.account:
         yield from ("Wants=network-online.target", "After=network-online.target")
     yield from ("", "[Service]", "Type=notify")
-    program, *arguments = (*it.command, "run", "--config", str(it.config))
-    yield "ExecStart=" + " ".join([_word(program), *(_word(part).replace("$", "$$") for part in arguments)])
+    program, *arguments = (*it.command, "worker" if it.worker else "run", "--config", str(it.config))
+    words = [_word(program), *(_word(part).replace("$", "$$") for part in arguments)]
+    yield "ExecStart=" + " ".join(words) + " --name %H-%i" * it.worker
     yield f"EnvironmentFile=-{_literal(it.config.with_name(SECRETS_FILE))}"
     yield from (f"Environment={_word(variable)}" for variable in it.environment)
     yield from (_RUNNING, "")

@@ -164,6 +164,14 @@ def test_having_nothing_to_do_is_not_being_stuck():
         assert progress.is_moving(0, "same")
 
 
+def test_a_crawl_may_take_hours():
+    elapsed = [0]
+    progress = Progress(lambda: elapsed[0])
+    progress.allow_for([Site("", "", watch="site")])
+    for elapsed[0], moving in ((0, True), (5 * 3600, True), (86400, False)):
+        assert progress.is_moving(1, "same") == moving
+
+
 def test_the_daemon_sends_heartbeats(home, serve, monkeypatch):
     monkeypatch.setattr("jobs.daemon.timetable._FIRST_CHORE", timedelta(0))
     listener = serve(lambda seen: "OK")

@@ -115,3 +115,8 @@ def test_close_drops_only_what_has_not_begun(gate):
 )
 def test_width_follows_what_the_work_waits_for(ages, cpu_share, crowding, width):
     assert next_width(10, ages, cpu_share, crowding) == width
+
+
+def test_a_wide_pool_grows_gently():
+    assert next_width(60, [0.2] * 60, 0.1, 0) == 64
+    assert 64 < next_width(64, [0.2] * 64, 0.1, 0) < 65
