@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.filesize import decimal
 from sqlalchemy import func, select
 
 from jobs import move
@@ -35,7 +36,7 @@ def stats(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     if as_json:
         print_json({**asdict(figures), "ttl": int(ttl.total_seconds()), "links": links})
     else:
-        size = f", {figures.size / 1e6:.1f} MB" if figures.size else ""
+        size = f", {decimal(figures.size)}" if figures.size else ""
         say(f"Backend       {figures.backend}")
         say(f"Fingerprints  {figures.entries:,}{size}, each kept for {str(ttl).removesuffix(', 0:00:00')}")
         if figures.capacity:

@@ -75,10 +75,12 @@ def harvest(crawl: Crawl, referrer: Referrer, reading: Reading) -> Harvest:
         if key in known and not _could_improve(known[key]):
             continue
         page, standing = leads.discovered(lead, key, referrer, now)
+        if key in known:
+            page = replace(page, id=known[key][0], depth=min(page.depth, known[key][1]))
         held = leads.obstacle(page, standing, scope, crawl.site.limits) or leads.attachment(page, referrer)
         if key in known:
             if not held and _is_better(standing, known[key]):
-                result.improved.append((replace(page, id=known[key][0]), standing))
+                result.improved.append((page, standing))
         elif crawl.room <= 0:
             result.is_whole = False
         else:

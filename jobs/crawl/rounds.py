@@ -109,7 +109,7 @@ def _close(crawl: Crawl) -> None:
         )
         if role in roles
     }
-    watching = [] if current.since else [f"now watching {count:,} {'page' if count == 1 else 'pages'} of the site"]
+    watching = [] if current.since else [f"{count:,} {'page' if count == 1 else 'pages'} of the site"]
     check.detail = "; ".join([*watching, *reached.values()])
     baselined_at = check.state.baselined_at if current.since else check.now
     closed = replace(current, is_open=False).as_progress()

@@ -112,6 +112,14 @@ def test_a_limit_is_reported_once_and_what_lies_past_it_is_not_news(serve, tmp_p
     assert crawler.page(campus.url + "/post/100.html").text
 
 
+def test_a_numbered_pager_is_a_short_cut_to_deep_pages(serve, tmp_path):
+    campus = Campus(serve, posts=24, page_size=3)
+    numbers = "<div>" + anchors((f"/news/?page={n}", n) for n in range(2, 9)) + "</div><footer>"
+    campus.pages["/news/"] = lambda seen: campus.list_page(int(seen.query.get("page", 1))).replace("<footer>", numbers)
+    Installation(tmp_path, campus.url + "/", 'watch = "site"\nlimits = { crawl_depth = 3 }').check()
+    assert len(campus.asked("/post/")) == 24
+
+
 def test_news_past_the_page_limit_waits_for_the_next_round(campus, tmp_path):
     crawler = Installation(tmp_path, campus.url + "/", 'watch = "site"\nlimits = { crawl_pages = 15 }')
     crawler.check()
