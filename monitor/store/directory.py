@@ -1,0 +1,64 @@
+"""Sites and their links for long listings, which must not load what each site has learned or each page's text."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import JSON, Connection, select
+
+from monitor.config.settings import Site
+from monitor.decide.condition import Condition, condition_of
+from monitor.model import Verdict
+from monitor.state import SiteState
+from monitor.store.overview import SiteOverview
+from monitor.store.tables.watching import pages, sites
+
+_BRIEF = select(*(column for column in sites.c if not isinstance(column.type, JSON)))
+
+
+@dataclass(frozen=True, slots=True)
+class SeenLink:
+    id: int
+    url: str
+    title: str
+    published: str | None  # ISO
+    verdict: Verdict | None
+
+
+def by_condition(connection: Connection, configured: Sequence[Site]) -> dict[Condition, list[Site]]:
+    """Those that need attention first, and each group in the order of the config."""
+    rows = connection.execute(select(*sites.c["name", "checked_at", "failures"])).all()
+    stored = {row.name: row for row in rows}
+    groups: dict[Condition, list[Site]] = {condition: [] for condition in Condition}
+    for site in configured:
+        row = stored.get(site.name)
+        state = SiteState(0, site.name, site.url, checked_at=row[1], failures=row[2]) if row else None
+        groups[condition_of(site, state)].append(site)
+    return groups
+
+
+def overviews(connection: Connection, shown: Sequence[Site]) -> list[SiteOverview]:
+    """Their states lack `health`, `learned` and `progress`."""
+    rows = connection.execute(_BRIEF.where(sites.c.name.in_([site.name for site in shown])))
+    states = {row.name: SiteState(**row._asdict()) for row in rows}
+    return [SiteOverview(site, states.get(site.name)) for site in shown]
+
+
+def ids_of(connection: Connection, names: Collection[str]) -> list[int]:
+    return list(connection.scalars(select(sites.c.id).where(sites.c.name.in_(list(names)))))
+
+
+def name_of(connection: Connection, site_id: int) -> str:
+    name: str = connection.execute(select(sites.c.name).where(sites.c.id == site_id)).scalar_one()
+    return name
+
+
+def seen_links(connection: Connection, site_id: int, limit: int, offset: int = 0) -> list[SeenLink]:
+    """The last seen first, which within one check is the order of the list."""
+    query = select(*pages.c["id", "url", "title", "listed_title", "published", "verdict"])
+    rows = connection.execute(
+        query.where(pages.c.site_id == site_id).order_by(pages.c.id.desc()).limit(limit).offset(offset)
+    )
+    return [
+        SeenLink(page_id, url, title or listed_title or url, published, Verdict(verdict) if verdict else None)
+        for page_id, url, title, listed_title, published, verdict in rows
+    ]

@@ -1,0 +1,89 @@
+"""What every page shares: the templates' helpers, the counts in the menu, and the choice of language and theme."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from flask import Blueprint, session
+from flask.blueprints import BlueprintSetupState
+from markupsafe import Markup
+from werkzeug import Response
+
+from monitor.config.settings import Site
+from monitor.errors import StorageError
+from monitor.store import channels, inbox
+from monitor.web import asked, language, page_text
+from monitor.web.service import service
+
+routes = Blueprint("layout", __name__)
+
+MOST_UNREAD = 1000  # counted; more is shown as "999+"
+
+
+class Theme(StrEnum):
+    SYSTEM = "system"
+    LIGHT = "light"
+    DARK = "dark"
+
+
+@routes.record
+def _equip_templates(state: BlueprintSetupState) -> None:
+    templates = state.app.jinja_env
+    templates.finalize = _printable
+    templates.globals |= {"say": language.say, "language": language.language, "here": asked.here, "themes": list(Theme)}
+    for words in (language.fault, language.local, language.duration, language.relative, language.day_name):
+        templates.filters[words.__name__] = words
+    templates.filters |= {"web_link": page_text.web_link, "diff_spans": page_text.diff_spans}
+
+
+def _printable(value: object) -> object:
+    return page_text.printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@routes.app_template_filter()
+def with_code(text: str) -> Markup:
+    """Shows the `settings` and `commands` in one of our own messages as code."""
+    parts = page_text.printable(text).split("`")
+    if len(parts) % 2 == 0:
+        parts = ["`".join(parts)]
+    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+@routes.app_template_filter()
+def unread_count(count: int) -> str:
+    return str(count) if count < MOST_UNREAD else f"{MOST_UNREAD - 1}+"
+
+
+@routes.app_template_global()
+def attention() -> tuple[int, list[channels.ChannelHealth]]:
+    """The number unread, and the channels in trouble. The page that reports a broken database has a menu too."""
+    try:
+        with service().database.read() as connection:
+            queues = channels.health(connection, service().config().channels)
+            unread = inbox.count_unread(connection, MOST_UNREAD)
+    except StorageError:
+        return 0, []
+    return unread, [queue for queue in queues if queue.set_aside or (queue.owed and queue.last_error)]
+
+
+@routes.app_template_global()
+def all_tags() -> list[str]:
+    return sorted({tag for site in all_sites() for tag in site.tags}, key=str.casefold)
+
+
+@routes.app_template_global()
+def all_sites() -> tuple[Site, ...]:
+    return service().config().sites
+
+
+@routes.app_template_test()
+def ahead(moment: datetime) -> bool:
+    return moment - service().now() > language.JUST_NOW
+
+
+@routes.post("/preferences")
+def prefer() -> Response:
+    if spoken := asked.choice("language", language.Language):
+        session["language"] = spoken.value
+    if theme := asked.choice("theme", Theme):
+        session["theme"] = theme.value
+    return asked.go_back()

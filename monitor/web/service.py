@@ -1,0 +1,38 @@
+"""What the dashboard is handed by the process that serves it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from flask import current_app
+
+from monitor.config.settings import Config, Site, WebSpec
+from monitor.store.database import Database
+
+
+class Preview(Protocol):
+    """The part of a preview that is needed outside its template."""
+
+    @property
+    def title(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    web: WebSpec
+    database: Database
+    config: Callable[[], Config]  # as last reloaded
+    now: Callable[[], datetime]
+    preview: Callable[[Site], Preview]
+    check_now: Callable[[str], bool]
+    wake_delivery: Callable[[], None]
+    counts: Callable[[], Mapping[str, int]]
+    schedule_lag: Callable[[], float]
+    is_healthy: Callable[[], bool]
+
+
+def service() -> Service:
+    """The one that the present request is answered from."""
+    found: Service = current_app.extensions["monitor"]
+    return found

@@ -1,0 +1,53 @@
+"""The inbox: new and changed pages, newest first."""
+
+from itertools import groupby
+
+from flask import Blueprint, flash, render_template
+from werkzeug import Response
+
+from monitor.store import inbox
+from monitor.web import asked
+from monitor.web.language import local, say
+from monitor.web.layout import MOST_UNREAD
+from monitor.web.service import service
+
+routes = Blueprint("inbox", __name__)
+
+_PAGE = 30
+
+
+@routes.get("/")
+def show() -> str:
+    scope, only_unread, before = asked.Scope.asked(), bool(asked.text("unread")), asked.number("before")
+    with service().database.read() as connection:
+        site_ids = scope.site_ids(connection)
+        found = inbox.entries(connection, _PAGE + 1, site_ids=site_ids, unread=only_unread, before=before)
+        newest = inbox.entries(connection, 1, site_ids=site_ids) if before else found
+        unread = inbox.count_unread(connection, MOST_UNREAD, site_ids)
+    days = groupby(found[:_PAGE], key=lambda entry: local(entry.event.time).date())
+    return render_template(
+        "inbox.html",
+        scope=scope,
+        only_unread=only_unread,
+        unread=unread,
+        days=[(day, list(entries)) for day, entries in days],
+        up_to=newest[0].seq if newest else 0,
+        before=before,
+        older=found[_PAGE - 1].seq if len(found) > _PAGE else None,
+    )
+
+
+@routes.post("/inbox/mark")
+def mark() -> Response:
+    with service().database.write() as connection:
+        inbox.mark(connection, asked.text("event") or "", service().now() if asked.text("read") else None)
+    return asked.go_back()
+
+
+@routes.post("/inbox/mark-all")
+def mark_all() -> Response:
+    up_to = asked.number("up_to") or 0
+    with service().database.write() as connection:
+        count = inbox.mark_all(connection, up_to, service().now(), asked.Scope.asked().site_ids(connection))
+    flash(say("inbox.marked", count=count))
+    return asked.go_back()

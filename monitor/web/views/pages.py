@@ -1,0 +1,38 @@
+"""One page: its archived text, its changes, its verdict and its deliveries."""
+
+from flask import Blueprint, abort, render_template, request
+from sqlalchemy import Connection
+
+from monitor.store import directory, inbox, pages
+from monitor.store.history import History, history_of
+from monitor.web.asked import LARGEST_ID
+from monitor.web.guard import comes_from_elsewhere
+from monitor.web.language import say
+from monitor.web.service import service
+
+routes = Blueprint("pages", __name__)
+
+PAGE_PATH = f"/pages/<int(max={LARGEST_ID}):page_id>"
+
+
+@routes.get(PAGE_PATH)
+def show(page_id: int) -> str:
+    with service().database.read() as connection:
+        site, history = stored_history(connection, page_id)
+        told = inbox.of_page(connection, page_id)
+    if any(entry.read_at is None for entry in told) and _is_being_read():
+        with service().database.write() as connection:
+            inbox.mark_page(connection, page_id, service().now())
+    changes = [entry for entry in told if entry.event.diff]
+    return render_template("page.html", site=site, history=history, page=history.page, changes=changes)
+
+
+def stored_history(connection: Connection, page_id: int) -> tuple[str, History]:
+    """With the name of the page's site."""
+    page = pages.get(connection, page_id) or abort(404, say("error.page"))
+    return directory.name_of(connection, page.site_id), history_of(connection, page)
+
+
+def _is_being_read() -> bool:
+    """Another site must not be able to clear the inbox, and a browser that loads ahead has shown nothing yet."""
+    return request.method == "GET" and not comes_from_elsewhere() and "Sec-Purpose" not in request.headers

@@ -1,0 +1,105 @@
+"""All sites with their health, and one site in full."""
+
+from datetime import datetime
+
+from flask import Blueprint, abort, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from monitor.config.settings import Site
+from monitor.decide.condition import Condition
+from monitor.decide.schedule import next_check
+from monitor.state import SiteState
+from monitor.store import activity, directory, sites
+from monitor.store.overview import SiteOverview
+from monitor.web import asked
+from monitor.web.language import local, say
+from monitor.web.noise import lessons_of
+from monitor.web.service import service
+
+routes = Blueprint("sites", __name__)
+
+_SITES, _LINKS, _CHECKS = 50, 20, 10  # a page
+_DAYS = 30
+_WAIT_SECONDS = 90  # for a check that was asked for, after which the page stops reloading itself
+
+
+@routes.app_template_filter()
+def due(each: SiteOverview) -> datetime | None:
+    return next_check(each.site, each.state, service().now())
+
+
+@routes.get("/sites")
+def index() -> str:
+    scope, condition, paging = asked.Scope.asked(), asked.choice("condition", Condition), asked.Paging.asked(_SITES)
+    matching = scope.sites()
+    for word in (asked.text("q") or "").casefold().split():
+        matching = [site for site in matching if word in f"{site.name} {site.url}".casefold()]
+    with service().database.read() as connection:
+        groups = directory.by_condition(connection, matching)
+        wanted = groups[condition] if condition else [site for group in groups.values() for site in group]
+        shown = directory.overviews(connection, wanted[paging.offset : paging.offset + paging.size])
+        days = activity.by_day(connection, [each.state.id for each in shown if each.state], _local_now(), _DAYS)
+    return render_template(
+        "sites.html",
+        scope=scope,
+        condition=condition,
+        counts={name: len(group) for name, group in groups.items()},
+        shown=shown,
+        days=days,
+        paging=paging,
+        total=len(wanted),
+    )
+
+
+@routes.get("/site")
+def show() -> ResponseReturnValue:
+    """The name is a parameter, since proxies rewrite the slashes and dots that it may hold."""
+    site, paging = configured(asked.text("name")), asked.Paging.asked(_LINKS)
+    with service().database.read() as connection:
+        state = sites.load(connection, site.name) or SiteState(0, site.name, site.url)
+        links = directory.seen_links(connection, state.id, paging.size + 1, paging.offset)
+        checks = sites.recent_checks(connection, state, _CHECKS)
+        days = activity.by_day(connection, [state.id], _local_now(), _DAYS)[state.id]
+    checking = _progress_of_check(state)
+    page = render_template(
+        "site.html",
+        each=SiteOverview(site, state),
+        links=links,
+        paging=paging,
+        checks=checks,
+        days=days,
+        lessons=lessons_of(state),
+        checking=checking,
+    )
+    return page, {"Refresh": "1"} if checking == "running" else {}
+
+
+@routes.post("/site/check")
+def check() -> ResponseReturnValue:
+    site = configured(asked.text("name"))
+    with service().database.read() as connection:
+        last = _last_check(sites.load(connection, site.name))
+    if not service().check_now(site.name):
+        abort(503, say("error.starting"))
+    return redirect(url_for(".show", name=site.name, asked=int(service().now().timestamp()), last=last), 303)
+
+
+def configured(name: str | None) -> Site:
+    site = next((site for site in service().config().sites if site.name == name), None)
+    return site or abort(404, say("error.site"))
+
+
+def _progress_of_check(state: SiteState) -> str | None:
+    if (asked_at := asked.number("asked")) is None:
+        return None
+    if _last_check(state) != asked.number("last"):
+        return "done"
+    return "running" if 0 <= service().now().timestamp() - asked_at < _WAIT_SECONDS else "slow"
+
+
+def _last_check(state: SiteState | None) -> int:
+    return round(state.checked_at.timestamp() * 1000) if state and state.checked_at else 0
+
+
+def _local_now() -> datetime:
+    return local(service().now())

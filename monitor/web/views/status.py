@@ -1,0 +1,68 @@
+"""How the service itself is doing: channels, refused messages, workers and warnings."""
+
+from flask import Blueprint, abort, flash, render_template
+from werkzeug import Response
+
+from monitor.config.settings import CONSOLE, Channel
+from monitor.model import EventType
+from monitor.notify.wording import Wording
+from monitor.store import channels, deliveries, events, inbox, workers
+from monitor.web import asked
+from monitor.web.language import language, say
+from monitor.web.service import service
+
+routes = Blueprint("status", __name__)
+
+_SET_ASIDE, _NOTICES = 50, 10  # shown
+_NOT_NOTICES = (*inbox.ABOUT_PAGES, EventType.MONITOR_SUMMARY, EventType.TEST)
+
+
+@routes.get("/status")
+def show() -> str:
+    config = service().config()
+    with service().database.read() as connection:
+        queues = channels.health(connection, config.channels)
+        set_aside = deliveries.set_aside(connection, limit=_SET_ASIDE)
+        kinds = [kind for kind in EventType if kind not in _NOT_NOTICES]
+        notices = events.where(connection, *events.matching(types=kinds), limit=_NOTICES)
+        at_work = workers.listed(connection, service().now())
+    return render_template(
+        "status.html",
+        healthy=service().is_healthy(),
+        counts=service().counts(),
+        lag=service().schedule_lag(),
+        queues=queues,
+        set_aside=set_aside,
+        notices=[stored.event for stored in notices],
+        workers=at_work,
+        card=Wording(Channel("", "", timezone=config.timezone, language=language().value)).card,
+    )
+
+
+@routes.app_template_global()
+def can_send_to(channel: str) -> bool:
+    return channel == CONSOLE or channel in service().config().channels
+
+
+@routes.post("/resend")
+def resend() -> Response:
+    """One event, or without one all that the channel has set aside."""
+    channel = asked.text("channel") or ""
+    if not can_send_to(channel):
+        abort(404, say("error.channel"))
+    with service().database.write() as connection:
+        count = deliveries.resend(connection, service().now(), channel=channel, event_id=asked.text("event"))
+    service().wake_delivery()
+    flash(say("delivery.queued", count=count, channel=channel))
+    return asked.go_back()
+
+
+@routes.post("/discard")
+def discard() -> Response:
+    channel, event = asked.text("channel"), asked.text("event")
+    if not channel or not event:
+        abort(400)
+    with service().database.write() as connection:
+        count = deliveries.discard(connection, service().now(), channel=channel, event_id=event)
+    flash(say("delivery.discarded", count=count))
+    return asked.go_back()
