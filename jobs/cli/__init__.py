@@ -16,7 +16,7 @@ COMMANDS = {
     "Set up": ("init", "add", "import", "validate", "test-notify", "service"),
     "Change a site": ("pause", "resume", "tag", "rename", "accept"),
     "Look at what is stored": ("status", "events", "why", "show", "search"),
-    "Operate": ("resend", "backfill", "fingerprints", "backup"),
+    "Operate": ("resend", "backfill", "fingerprints", "backup", "worker", "migrate"),
 }
 
 

@@ -13,6 +13,7 @@ from monitor.config.lookup import find_site
 if TYPE_CHECKING:
     from monitor.store.channels import ChannelHealth
     from monitor.store.overview import SiteOverview
+    from monitor.store.workers import Worker
 
 
 def status(
@@ -20,26 +21,31 @@ def status(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show each site's health, failing ones first, and what each channel is still owed."""
-    from monitor.store import channels
+    """Show each site's health, failing ones first, what each channel is still owed, and any workers."""
+    from monitor.store import channels, workers
     from monitor.store import sites as stored_sites
     from monitor.store.database import Database
     from monitor.store.overview import overview
 
     settings, now = load_config(config, required=False, secrets=False), datetime.now(UTC)
-    stored, queues = [], []
+    stored, queues, crew = [], [], []
     if database := Database.look(settings.database, settings.data_dir):
         with database, database.read() as connection:
             stored, queues = stored_sites.load_all(connection), channels.health(connection, settings.channels)
+            crew = workers.listed(connection, now)
     # Without a config file, the sites are the URLs that `check` was given.
     known = settings.sites if settings.path else [replace(settings.defaults, name=s.name, url=s.url) for s in stored]
     wanted = {find_site(replace(settings, sites=tuple(known)), typed).name for typed in sites or ()}
     shown = [each for each in overview(known, stored) if not wanted or each.site.name in wanted]
     if as_json:
-        print_json({"sites": [each.as_json(now) for each in shown], "channels": [asdict(queue) for queue in queues]})
+        others = {"channels": [asdict(queue) for queue in queues], "workers": [asdict(worker) for worker in crew]}
+        print_json({"sites": [each.as_json(now) for each in shown], **others})
         return
     _print_sites(shown, now)
     _print_channels(queues)
+    _print_workers(crew)
+    if settings.queue and not any(worker.alive for worker in crew):
+        say("\nNo worker is running, so `monitor run` checks nothing. `monitor worker` starts one.")
     if shown and not stored:
         say(f"\nNothing is stored in {settings.data_dir} yet. `monitor check` or `monitor run` starts watching.")
 
@@ -84,3 +90,24 @@ def _print_channels(queues: list["ChannelHealth"]) -> None:
             say(f"\n{queue.name} has failed since {local_time(queue.failing_since)}: {queue.last_error}")
         if queue.set_aside:
             say(f"\n{queue.name} refused {queue.set_aside} for good. `monitor resend` sends them again.")
+
+
+def _print_workers(crew: list["Worker"]) -> None:
+    if not crew:
+        return
+    say()
+    print_table(
+        ("Worker", "State", "Checks", "New pages", "Duplicates", "Errors", "Last seen"),
+        (
+            (
+                w.name,
+                "alive" if w.alive else "gone",
+                w.checks,
+                w.announced,
+                w.duplicates,
+                w.errors,
+                local_time(w.seen_at),
+            )
+            for w in crew
+        ),
+    )

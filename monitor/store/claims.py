@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import secrets
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,10 +11,31 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from monitor.store.files import open_data_file
+
+_SESSION_NAME = f"monitor claims {secrets.token_hex(8)}"
+# By default the server takes two hours to notice that a machine has vanished, and keeps its locks meanwhile.
+_SESSION_SETUP = f"""SET application_name = '{_SESSION_NAME}';
+    SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"""
+_IS_OURS = text(
+    """SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
+       WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = :number
+       AND datname = current_database() AND application_name = :session"""
+)
+
+
+def is_still_ours(connection: Connection, name: str) -> bool:
+    """For a claim that this process won. PostgreSQL drops it without a word when it restarts or the network fails."""
+    if connection.dialect.name != "postgresql":
+        return True
+    return connection.scalar(_IS_OURS, {"number": _number_of(name), "session": _SESSION_NAME}) is not None
+
+
+def _number_of(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=7).digest())
 
 
 class Claims(ABC):
@@ -24,7 +46,7 @@ class Claims(ABC):
     @contextmanager
     def claim(self, name: str) -> Iterator[bool]:
         """Yields whether the claim was won. Never waits."""
-        number = int.from_bytes(hashlib.blake2b(name.encode(), digest_size=7).digest())
+        number = _number_of(name)
         with self._guard:
             won = number not in self._held and self._take(number)
             if won:
@@ -82,31 +104,43 @@ def file_claims(path: Path) -> FileClaims:
 
 
 class AdvisoryClaims(Claims):
-    """PostgreSQL's session locks, all on one connection."""
+    """PostgreSQL's session locks, all on one connection. A new connection takes back those that are still free."""
 
     def __init__(self, engine: Engine) -> None:
         super().__init__()
         self._engine = engine
         self._connection: Connection | None = None
 
-    def _call(self, function: str, number: int) -> bool:
-        if self._connection is None:
-            self._connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
-        try:
-            return bool(self._connection.exec_driver_sql(f"SELECT {function}({number})").scalar())
-        except SQLAlchemyError:
-            self.close()
-            raise
-
     def _take(self, number: int) -> bool:
-        return self._call("pg_try_advisory_lock", number)
+        statement = f"SELECT pg_try_advisory_lock({number})"
+        if self._connection is not None:
+            with suppress(SQLAlchemyError):  # it may have died while idle, and the server be back
+                return self._ask(self._connection, statement)
+        connection = self._connection = self._engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+        self._ask(connection, _SESSION_SETUP)
+        for held in self._held:
+            self._ask(connection, f"SELECT pg_try_advisory_lock({held})")
+        return self._ask(connection, statement)
 
     def _release(self, number: int) -> None:
-        with suppress(SQLAlchemyError):  # a lost connection has released it already
-            self._call("pg_advisory_unlock", number)
+        if self._connection is not None:
+            with suppress(SQLAlchemyError):  # a lost connection has released it already
+                self._ask(self._connection, f"SELECT pg_advisory_unlock({number})")
 
-    def close(self) -> None:
+    def _ask(self, connection: Connection, statement: str) -> bool:
+        try:
+            result = connection.exec_driver_sql(statement)
+            return result.returns_rows and bool(result.scalar())
+        except SQLAlchemyError:
+            self._disconnect()
+            raise
+
+    def _disconnect(self) -> None:
         if self._connection is not None:
             self._connection.invalidate()
             self._connection.close()
             self._connection = None
+
+    def close(self) -> None:
+        with self._guard:
+            self._disconnect()

@@ -41,10 +41,12 @@ def report(
 
 
 def listed(connection: Connection, now: datetime) -> list[Worker]:
-    """The living first, then by name."""
+    """Those heard from within a day: the living first, then by name."""
     found = [
-        Worker(*row, alive=not stopped and now - row[-1] < _SILENCE)
-        for *row, stopped in connection.execute(select(workers))
+        Worker(name, checks, announced, duplicates, errors, seen_at, not stopped and now - seen_at < _SILENCE)
+        for name, checks, announced, duplicates, errors, seen_at, stopped in connection.execute(
+            select(workers).where(workers.c.seen_at >= now - _KEPT)
+        )
     ]
     return sorted(found, key=lambda worker: (not worker.alive, worker.name))
 

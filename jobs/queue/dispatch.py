@@ -1,0 +1,136 @@
+"""The scheduler's end of the queue: hands due checks to the workers, and hears how they went.
+
+It remembers each check until a worker reports on it, so whatever Redis forgets is simply offered again.
+"""
+
+import logging
+import threading
+import time
+from contextlib import closing
+from datetime import datetime
+
+from redis import RedisError
+
+from jobs.daemon.checks import Lags, Reschedule, note_merged
+from jobs.logs import RARELY
+from jobs.pool import Load
+from jobs.queue.backlog import Backlog
+from jobs.queue.broker import CHECK, CRAWL, Broker, Survey
+from jobs.queue.needs import queue_url
+from jobs.queue.reports import Report
+from jobs.runtime import Runtime
+from monitor.config.settings import Site
+
+log = logging.getLogger(__name__)
+
+# In seconds.
+_TICK = 0.05
+_SURVEY_EVERY = 1.0
+_ALONE_TOO_LONG = 15.0
+
+
+class QueuedChecks:
+    def __init__(self, runtime: Runtime, reschedule: Reschedule) -> None:
+        self._runtime, self._reschedule = runtime, reschedule
+        self._broker = Broker(queue_url(runtime.config))
+        self._lock = threading.Lock()
+        self._backlog = Backlog(runtime.config.concurrency)
+        self._lags = Lags()
+        self._finished = 0
+        self._survey = Survey(frozenset(), 0, 0)
+        self._surveyed_at = self._worker_seen_at = time.monotonic()
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="dispatch", daemon=True)
+        self._thread.start()
+
+    def submit(self, site: Site, due: datetime) -> None:
+        with self._lock:
+            added = self._backlog.add(site, due)
+        if not added:
+            note_merged(self._runtime, site)
+
+    def cancel(self, site_name: str) -> None:
+        with self._lock:
+            self._backlog.cancel(site_name)
+
+    def lag(self) -> float:
+        now = self._runtime.now()
+        with self._lock:
+            turns, released = self._backlog.turns, list(self._backlog.released.values())
+            held_back = [turn for name, turn in turns.items() if name not in self._backlog.released]
+            untaken = released[::-1][: self._survey.untaken] if self._survey.workers else released
+            return self._lags.worst((now - turn.due).total_seconds() for turn in (*held_back, *untaken))
+
+    def load(self) -> Load:
+        with self._lock:
+            running = max(0, len(self._backlog.released) - self._survey.untaken) if self._survey.workers else 0
+            return Load(len(self._backlog.turns) - running, running, 0, self._finished)
+
+    def progress(self) -> object:
+        """Each worker has a watchdog of its own, so here it is enough that one is alive."""
+        return self._finished, self._worker_seen_at
+
+    def stop(self, seconds: float) -> None:
+        """What the workers have been handed, they finish without us."""
+        self._stopped.set()
+        self._thread.join(seconds)
+
+    def _run(self) -> None:
+        with closing(self._broker):
+            pause = _TICK
+            while not self._stopped.wait(pause):
+                pause = _SURVEY_EVERY
+                try:
+                    self._exchange()
+                    pause = _TICK
+                except RedisError as error:
+                    self._survey = Survey(frozenset(), 0, 0)
+                    self._runtime.count("storage_errors")
+                    log.error("Redis cannot be used, so checks wait until it is back: %s", error, extra=RARELY)
+                except Exception:
+                    log.exception("Handing out checks broke down", extra=RARELY)
+
+    def _exchange(self) -> None:
+        now = time.monotonic()
+        if now - self._surveyed_at >= _SURVEY_EVERY:
+            self._surveyed_at = now
+            self._look_over(now)
+        if not self._backlog.turns:
+            return
+        # First, so that a report that was left for an earlier scheduler is not taken for that of a new check.
+        for name, text in self._broker.collect(CHECK).items():
+            self._finish(name, Report.decode(text))
+        with self._lock:
+            names = self._backlog.release(now)
+        self._broker.offer(CHECK, {name: name for name in names})
+
+    def _look_over(self, now: float) -> None:
+        survey = self._survey = self._broker.survey(CHECK)
+        with self._lock:
+            self._backlog.stir()
+            lost = self._backlog.released.keys() - survey.unfinished
+            for name in lost:
+                if (turn := self._backlog.released[name]).cancelled and not turn.again:
+                    self._backlog.finish(name)
+            lost &= self._backlog.released.keys()
+            crawls = [name for name, turn in self._backlog.released.items() if turn.site.watch == "site"]
+        self._broker.offer(CHECK, {name: name for name in lost})
+        # One worker has the check, and there is a place in its crawl for each of the others.
+        self._broker.offer(CRAWL, {f"{n} {name}": name for name in crawls for n in range(1, survey.workers)})
+        if survey.workers:
+            self._worker_seen_at = now
+        elif now - self._worker_seen_at > _ALONE_TOO_LONG:
+            log.error("No worker is running, so nothing is checked. Start `monitor worker`", extra=RARELY)
+
+    def _finish(self, name: str, report: Report) -> None:
+        with self._lock:
+            turn = self._backlog.finish(name)
+            if turn is None:
+                return
+            self._finished += 1
+            self._lags.note((report.began - turn.due).total_seconds())
+        site, due = turn.again or (turn.site, turn.due)
+        if turn.again and (turn.cancelled or site != turn.site or (due > report.began and not report.put_off)):
+            self.submit(site, self._runtime.now())
+        elif report.put_off and not turn.cancelled:
+            self._reschedule(site, report.put_off)

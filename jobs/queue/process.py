@@ -1,0 +1,44 @@
+"""The worker as a process: its name, signals, and a prompt end."""
+
+import logging
+import os
+import socket
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from jobs import logs
+from jobs.daemon.process import BEAT, Signals, close_promptly
+from jobs.daemon.systemd import ServiceManager
+from jobs.queue.config_watch import ConfigWatch
+from jobs.queue.needs import queue_url, warn_of_private_fingerprints
+from monitor.config.load import existing_config, load_config
+
+log = logging.getLogger(__name__)
+
+
+def run_worker(config_path: Path | None, name: str | None, echo: Callable[[str], None]) -> None:
+    signals, manager = Signals(), ServiceManager()
+    watch = ConfigWatch(existing_config(config_path))
+    config = load_config(config_path)
+    logs.hide_secrets(config)
+    queue_url(config)  # before anything is imported or created
+    warn_of_private_fingerprints(config)
+    from jobs.queue.worker import Worker
+    from jobs.runtime import Runtime
+
+    closing = ExitStack()
+    try:
+        runtime = closing.enter_context(Runtime(config))
+        worker = Worker(runtime, name or f"{socket.gethostname()}-{os.getpid()}", manager, watch, echo)
+        closing.callback(worker.stop)
+        worker.start()
+        while signals.wait(BEAT):
+            if signals.reload:
+                signals.reload = False
+                worker.reload()
+            worker.look_around()
+        log.info("Stopping")
+    finally:
+        manager.stopping()
+        close_promptly(closing)

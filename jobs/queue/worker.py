@@ -1,0 +1,112 @@
+"""A running worker: Dramatiq's threads for checks and crawls, a courier for deliveries, and its own upkeep."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+import dramatiq
+
+from jobs import logs
+from jobs.courier import Courier
+from jobs.daemon.chores import Chore
+from jobs.daemon.pulse import Progress, signs_of_work
+from jobs.daemon.reloading import reload_config
+from jobs.daemon.systemd import ServiceManager
+from jobs.heap import return_free_memory, share_one_heap
+from jobs.queue.actors import Actors
+from jobs.queue.broker import CHECK, CRAWL, Broker
+from jobs.queue.config_watch import ConfigWatch
+from jobs.queue.needs import queue_url
+from jobs.runtime import Runtime
+from monitor.store import workers
+
+log = logging.getLogger(__name__)
+
+_GRACE = 3  # seconds that running tasks get at a stop. Other workers finish whatever they leave
+
+
+class Worker:
+    def __init__(
+        self, runtime: Runtime, name: str, manager: ServiceManager, watch: ConfigWatch, echo: Callable[[str], None]
+    ) -> None:
+        self._runtime, self._name, self._manager, self._watch = runtime, name, manager, watch
+        concurrency = runtime.config.concurrency
+        self._broker = Broker(queue_url(runtime.config), {CHECK: concurrency, CRAWL: max(1, concurrency // 8)})
+        self._actors = Actors(runtime, self._broker)
+        self._threads = dramatiq.Worker(self._broker, worker_threads=sum(self._broker.places.values()))
+        self._courier = Courier(runtime, echo)
+        self._progress = Progress()
+        self._progress.allow_for(runtime.config.sites)
+        self._reload_wanted = threading.Event()
+        self._reloader = Chore("reload", self._follow_config, runtime)
+        # Each with the seconds between its runs.
+        self._chores = {
+            self._reloader: 0.5,
+            Chore("upkeep", self._keep_up, runtime): 2,
+            Chore("sweep", self._sweep, runtime): 60,
+        }
+        self._asked_at: dict[Chore, float] = {}
+
+    def start(self) -> None:
+        share_one_heap()
+        self._keep_up()
+        _ = self._runtime.fetcher, self._runtime.cache, self._runtime.fingerprints  # a bad setting shows at once
+        self._threads.start()
+        self._courier.start()
+        log.info("%s", self._status())
+        self._manager.ready(self._status())
+
+    def reload(self) -> None:
+        """Reads the config again, in the background."""
+        self._reload_wanted.set()
+        self._reloader.ask()
+
+    def look_around(self) -> None:
+        """Call this a few times a second. It never waits."""
+        now = time.monotonic()
+        for chore, every in self._chores.items():
+            if now - self._asked_at.get(chore, -every) >= every:
+                self._asked_at[chore] = now
+                chore.ask()
+        mark = self._actors.finished, signs_of_work(self._runtime.counts())
+        consuming = all(consumer.is_alive() for consumer in self._threads.consumers.values())
+        if self._progress.is_moving(self._actors.running, mark) and consuming:
+            self._manager.feed_watchdog()
+        else:
+            log.error("Tasks have stopped making progress, so the watchdog is not fed", extra=logs.RARELY)
+
+    def stop(self) -> None:
+        self._runtime.stopping.set()
+        self._threads.stop(_GRACE * 1000)
+        self._broker.resign()
+        self._courier.stop()
+        for chore in self._chores:
+            chore.join(1)
+        self._broker.close()
+        self._keep_up()
+
+    def _status(self) -> str:
+        count = len(self._runtime.config.sites)
+        return f"Worker {self._name} is ready for {count} site{'' if count == 1 else 's'}"
+
+    def _follow_config(self) -> None:
+        if not (self._watch.has_changed() or self._reload_wanted.is_set()):
+            return
+        self._reload_wanted.clear()
+        self._manager.reloading()
+        reloaded = reload_config(self._runtime)
+        self._actors.read_sites()
+        self._progress.allow_for(self._runtime.config.sites)
+        self._manager.ready(self._status() if reloaded else f"{self._status()}. The last reload failed")
+
+    def _keep_up(self) -> None:
+        runtime = self._runtime
+        runtime.flush()
+        with runtime.database.write() as connection:
+            workers.report(connection, self._name, runtime.counts(), runtime.now(), stopped=runtime.stopping.is_set())
+
+    def _sweep(self) -> None:
+        return_free_memory()
+        with self._runtime.database.write() as connection:
+            workers.sweep(connection, self._runtime.now())
