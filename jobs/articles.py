@@ -25,6 +25,8 @@ def read_page(check: Check, page: StoredPage) -> tuple[StoredPage, Article]:
         raise ExtractError("only a script can show it (see `render`)", cause="shell", transient=False)
     if url_key(page.url) == url_key(check.site.url) and not is_route(fragment):
         raise ExtractError("it is a part of the list's own page", cause="no_page", transient=False)
+    if not is_route(fragment) and "#" in page.key:
+        raise ExtractError("it is one entry of a page that holds many", cause="no_page", transient=False)
     cached = check.runtime.cache.get(page.url)
     check.runtime.count("cache_hits" if cached else "cache_misses")
     response = cached or check.visit.fetch(Request(page.url), render=check.site.render)

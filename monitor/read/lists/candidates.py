@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 
+from monitor.read.lists.anchors import are_entries
 from monitor.read.lists.lazy import lazy
 from monitor.read.lists.links import shape_of
 from monitor.read.lists.outline import Box, Outline, kinds_in
@@ -65,6 +66,10 @@ class Candidate:
     @lazy
     def dated(self) -> float:
         return sum(map(bool, self.stamps)) / len(self.sample)
+
+    @lazy
+    def lists_entries(self) -> bool:
+        return are_entries(self.sample, self.dated)
 
     @lazy
     def title_words(self) -> float:

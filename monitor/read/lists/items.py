@@ -10,7 +10,8 @@ from urllib.parse import quote
 from monitor.model import ROW_FRAGMENT, DateSource, Item, Published
 from monitor.read.dates import date_in_url, find_dates, settle_dates
 from monitor.read.document import Document
-from monitor.read.lists.links import arguments_of, is_handler, names_an_index, names_one_page, page_of
+from monitor.read.lists.anchors import are_entries, are_positions
+from monitor.read.lists.links import anchor_of, arguments_of, is_handler, names_an_index, names_one_page, page_of
 from monitor.read.lists.row_dates import publish_dates, stamps_of
 from monitor.read.lists.rows import Row
 from monitor.read.lists.text import fields_of, text_of, word_count
@@ -29,10 +30,12 @@ def items_of(rows: Sequence[Row], document: Document, group: str, *, keep_all: b
     dates = publish_dates(stamps_of(rows), document.options, language_of(document))
     strays = set() if keep_all else _strays(rows, dates)
     id_place = _id_place(rows)
-    items = []
+    entries = bool(rows) and are_entries(rows, sum(map(bool, dates)) / len(rows))
+    by_title = entries and are_positions(rows)
+    here, items = page_of(document.url), []
     for row, published in zip(rows, dates, strict=True):
-        url = None if row in strays else _url(row, document, id_place)
-        if url and page_of(url) != page_of(document.url):
+        url = row_url(document, [row.title.text]) if by_title else _url(row, document, id_place)
+        if url and row not in strays and (page_of(url) != here or (entries and anchor_of(url))):
             title = row.title
             source = None if not published else DateSource.TITLE if title.is_date else DateSource.LIST
             items.append(Item(url, title.text, published, source, title.is_cut, _summary(row), group))
@@ -53,13 +56,22 @@ def row_url(document: Document, fields: Sequence[str]) -> str:
 def once_each(items: Sequence[Item]) -> tuple[Item, ...]:
     """Of a repeated item, the first place and the fullest facts."""
     kept: dict[str, Item] = {}
+    divided = _divided_pages(items)
     for item in items:
-        first = kept.setdefault(key := page_of(item.url), item)
+        page = page_of(item.url)
+        first = kept.setdefault(key := item.url if page in divided and anchor_of(item.url) else page, item)
         if item.date_source is DateSource.LIST and first.date_source is not DateSource.LIST:
             first = kept[key] = replace(first, published=item.published, date_source=item.date_source)
         if first.title_is_cut and not item.title_is_cut:
             kept[key] = replace(first, title=item.title, title_is_cut=False)
     return tuple(kept.values())
+
+
+def _divided_pages(items: Sequence[Item]) -> set[str]:
+    """The pages that hold several items of one list, each at an anchor of its own."""
+    anchored = {item.url: item for item in items if anchor_of(item.url)}.values()
+    titled = {(item.group, page_of(item.url), item.title, item.published) for item in anchored}
+    return {page for (_, page), count in Counter(entry[:2] for entry in titled).items() if count > 1}
 
 
 def _retitle_if_labelled(rows: Sequence[Row]) -> None:

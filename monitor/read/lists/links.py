@@ -18,6 +18,12 @@ _NAVIGATION = re.compile(r"(?:location(?:\.href)?\s*=|(?:window\.open|location\.
 _JOINED = re.compile(r"""['"]\s*\+\s*(?:['"]|(\d+)(?:\s*\+\s*['"])?)""")
 _CALL = re.compile(r"(?<![\w$])(?!void\b|if\b|alert\b)[\w$]+\s*\(([^()]{1,2000})\)")
 _ARGUMENT = re.compile(r"""'([^']*)'|"([^"]*)"|(?<![\w.])(\d+)\b""")
+# Places that any page may have, and fragments that carry a value rather than name a place.
+_NO_ENTRY = re.compile(
+    r"(?:comments?|respond|repl(?:y|ies)|disqus|more|top|bottom|main|content|menu|nav|tabs?|toc|slide|fn|fnref|footnote"
+    r"|cite|ref|none|null)(?![a-z])|.*=|:~:|[\W_]*$",
+    re.IGNORECASE,
+)
 _PARTS = re.compile(r"(?:(?:https?:)?//([^/?#]*))?([^?#;]*)[^?#]*(?:\?([^#]*))?")
 _DIGIT = re.compile(r"\d")
 _LONG_NUMBER = re.compile(r"\d{3}")
@@ -80,6 +86,19 @@ def page_of(target: str) -> str:
     """Without a fragment that only names a place in the page."""
     page, mark, fragment = target.partition("#")
     return target if not mark or is_route(mark + fragment) or is_handler(target) else page
+
+
+def anchor_of(target: str) -> str:
+    """The fragment, if it may name one of a page's entries."""
+    anchor = target[len(page_of(target)) + 1 :]
+    return anchor if anchor and not _NO_ENTRY.match(anchor) else ""
+
+
+def place_in_page(attributes: Mapping[str, str | None]) -> str | None:
+    """The address of a link to what may be an entry of its own page."""
+    href = (attributes.get("href") or "").strip()
+    is_tab = any(attributes.get(name) in ("tab", "pill") for name in ("role", "data-toggle", "data-bs-toggle"))
+    return href if href.startswith("#") and anchor_of(href) and not is_tab else None
 
 
 @lru_cache(maxsize=256)

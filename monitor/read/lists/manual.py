@@ -8,7 +8,7 @@ from monitor.config.settings import ItemsSpec
 from monitor.errors import ExtractError
 from monitor.read.lists.candidates import Candidate, Finder
 from monitor.read.lists.choose import choose, rank
-from monitor.read.lists.links import page_of
+from monitor.read.lists.links import anchor_of, page_of
 from monitor.read.lists.outline import Box, Outline
 from monitor.read.lists.rows import ROW_TAGS, Row
 from monitor.read.lists.selectors import matches
@@ -96,7 +96,7 @@ def _rows_around(links: list[Box], finder: Finder) -> list[Row]:
         for box in link.ancestors():
             if len(held := pages.setdefault(box, set())) > 1:
                 break
-            held.add(page_of(link.target or ""))
+            held.add(_item_of(link.target or ""))
     rows: dict[tuple[Box, str], Row] = {}
     for link in links:
         around = link
@@ -105,10 +105,14 @@ def _rows_around(links: list[Box], finder: Finder) -> list[Row]:
                 break
             around = box
         row = finder.reader.around(link, around)
-        key = (around, page_of(row.link.target))
+        key = (around, _item_of(row.link.target))
         if key not in rows or row.link.worth > rows[key].link.worth:
             rows[key] = row
     return list(rows.values())
+
+
+def _item_of(target: str) -> str:
+    return target if anchor_of(target) else page_of(target)
 
 
 def _lists_inside(boxes: list[Box], finder: Finder) -> list[Candidate]:

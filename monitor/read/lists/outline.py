@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from monitor.read.lists.links import LINK_QUERY, target_of
+from monitor.read.lists.links import LINK_QUERY, place_in_page, target_of
 
 # Classes that say how one row looks today, not what it is.
 _STATE = re.compile(
@@ -57,9 +57,12 @@ class Box:
 
 
 class Outline:
-    """Menus often hold most of a page's links, so it is much quicker to make one `without_menus`."""
+    """Menus often hold most of a page's links, so it is much quicker to make one `without_menus`.
 
-    def __init__(self, tree: LexborHTMLParser, *, without_menus: bool = False) -> None:
+    Links to places in the page itself count only `with_places`.
+    """
+
+    def __init__(self, tree: LexborHTMLParser, *, without_menus: bool = False, with_places: bool = False) -> None:
         self.links: list[Box] = []
         self.boxes: dict[int, Box] = {}  # by the node's mem_id
         top = tree.body or tree.root
@@ -72,7 +75,10 @@ class Outline:
         while at < len(nodes):
             node = nodes[at]
             at += menus.get(key := node.mem_id, 1)
-            if key not in menus and key not in self.boxes and (target := target_of(node.attributes)):
+            if key in menus or key in self.boxes:
+                continue
+            attributes = node.attributes
+            if target := target_of(attributes) or (place_in_page(attributes) if with_places else None):
                 self._add(node, target)
 
     def _add(self, node: LexborNode, target: str) -> None:

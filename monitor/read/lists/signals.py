@@ -59,6 +59,8 @@ def no_addresses(candidate: Candidate) -> float:
 
 
 def repeated_targets(candidate: Candidate) -> float:
+    if candidate.lists_entries:
+        return 0
     return -4 * (1 - len({page_of(row.link.target) for row in candidate.sample}) / len(candidate.sample))
 
 

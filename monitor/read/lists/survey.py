@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from selectolax.lexbor import LexborNode
+
 from monitor.model import Item, Listing
 from monitor.read.builders import builder_requests, expanded
 from monitor.read.document import Document
 from monitor.read.emptiness import says_it_is_empty
+from monitor.read.lists.anchors import are_entries
 from monitor.read.lists.candidates import Finder
 from monitor.read.lists.choose import MOST_LISTS, Rated, choose, rank
 from monitor.read.lists.follow import frames_of, redirect_of
@@ -15,6 +18,7 @@ from monitor.read.lists.links import LINK_QUERY, is_handler
 from monitor.read.lists.manual import selected, selected_rows
 from monitor.read.lists.outline import Outline
 from monitor.read.lists.pager import Pager
+from monitor.read.lists.row_dates import stamps_of
 from monitor.read.lists.rows import Row
 from monitor.read.lists.selectors import matches, row_step, selector_for
 from monitor.read.lists.tables import DATA_ROW, best_table, unlinked_items
@@ -30,11 +34,24 @@ class Alternative:
     score: float
 
 
+def users_selector(document: Document) -> str:
+    spec = document.options.items
+    return (spec and (spec.css or spec.xpath)) or ""
+
+
 class Survey:
-    def __init__(self, document: Document, remembered: tuple[str, ...] = (), *, without_menus: bool = False) -> None:
+    def __init__(
+        self,
+        document: Document,
+        remembered: tuple[str, ...] = (),
+        *,
+        without_menus: bool = False,
+        with_places: bool = False,
+    ) -> None:
         self._document = expanded(document)
         self._remembered = remembered
-        self._outline = Outline(self._document.tree, without_menus=without_menus)
+        self._users_selector = users_selector(document)
+        self._outline = Outline(self._document.tree, without_menus=without_menus, with_places=with_places)
         self._pager = Pager(self._document, self._outline)
 
     @property
@@ -42,13 +59,27 @@ class Survey:
         """False if what was left out as a menu might be the list after all."""
         if self._outline.is_whole:
             return True
-        found = {rated.remembered for rated in self._chosen}
-        return any(rated.is_convincing for rated in self._chosen) and found.issuperset(self._remembered)
+        return any(rated.is_convincing for rated in self._chosen) and self._found_remembered
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """False if the list might yet be one of places in the page itself."""
+        if self._users_selector:
+            return bool(self._selected_rows)
+        if self._remembered:
+            return self._found_remembered
+        return any(rated.is_convincing and rated.candidate.dated >= 0.5 for rated in self._chosen)
+
+    @property
+    def lists_entries(self) -> bool:
+        if self._users_selector:
+            rows = self._selected_rows
+            return bool(rows) and are_entries(rows, sum(map(bool, stamps_of(rows))) / len(rows))
+        return any(main.candidate.lists_entries and not main.is_aside for main in self._chosen[:1])
 
     def listing(self) -> Listing:
-        spec = self._document.options.items
-        if spec and (spec.css or spec.xpath):
-            listing = self._paged(*self._selected_list(spec.css or spec.xpath or ""))
+        if self._users_selector:
+            listing = self._paged(*self._selected_list())
         elif any(rated.is_convincing for rated in self._chosen):
             return self._paged(*self._chosen_lists())
         elif requests := builder_requests(self._document):
@@ -84,6 +115,10 @@ class Survey:
     def _chosen(self) -> list[Rated]:
         chosen = choose(self._ranked)
         return [] if chosen and not chosen[0].remembered and self._is_empty(chosen[0]) else chosen
+
+    @property
+    def _found_remembered(self) -> bool:
+        return {rated.remembered for rated in self._chosen}.issuperset(self._remembered)
 
     def _is_empty(self, stand_in: Rated) -> bool:
         """Whether the real list is there but has no rows, so that a lesser one must not take its place."""
@@ -145,10 +180,19 @@ class Survey:
                 return Listing(once_each(items), selectors=(selector,)), []
         return None
 
-    def _selected_list(self, selector: str) -> tuple[Listing, list[Row]]:
+    @lazy
+    def _selected(self) -> list[LexborNode]:
         assert self._document.options.items is not None
-        nodes = selected(self._document.tree, self._document.options.items)
-        rows = [] if selector.endswith(DATA_ROW) else self._without_pager(selected_rows(nodes, self._outline))
+        return selected(self._document.tree, self._document.options.items)
+
+    @lazy
+    def _selected_rows(self) -> list[Row]:
+        if self._users_selector.endswith(DATA_ROW):
+            return []
+        return self._without_pager(selected_rows(self._selected, self._outline))
+
+    def _selected_list(self) -> tuple[Listing, list[Row]]:
+        selector, nodes, rows = self._users_selector, self._selected, self._selected_rows
         if rows:
             items = items_of(rows, self._document, selector, keep_all=all(node.tag == "a" for node in nodes))
         else:
@@ -170,7 +214,5 @@ class Survey:
         redirect = redirect_of(document)
         if follow := (redirect,) if redirect else builder_requests(document) or frames_of(document):
             return Listing(follow=follow)
-        spec = document.options.items
-        chosen_by_user = spec is not None and bool(spec.css or spec.xpath)
-        doubt = "the selector in `items` matches no item" if chosen_by_user else "no list was found on the page"
+        doubt = "the selector in `items` matches no item" if self._users_selector else "no list was found on the page"
         return Listing(selectors=self._remembered, doubt=doubt)
