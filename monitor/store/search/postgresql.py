@@ -44,17 +44,27 @@ class TsvectorIndex:
         conditions = [f"({' OR '.join(map(holds, group))})" for group in query.wanted]
         conditions += [f"NOT {holds(phrase)}" for phrase in query.unwanted]
         any_term = bound(" | ".join(lexeme for phrase in query.phrases for lexeme in _lexemes(phrase)))
-        rows = connection.exec_driver_sql(
-            f"""SELECT page_id FROM (
-                    SELECT page_id, day, weight, vector FROM search_pages
-                    WHERE {" AND ".join(conditions)} {filters.as_sql()} ORDER BY page_id DESC LIMIT %(most)s
-                ) AS latest
-                ORDER BY ts_rank('{{0.3, 0, 0, 1}}', vector, {any_term}::tsquery, 1) * weight DESC,
-                    day DESC, page_id DESC
-                LIMIT %(limit)s OFFSET %(offset)s""",
-            values,
-        )
-        return list(rows.scalars())
+        all_terms = " & ".join(f"({' | '.join(' & '.join(_lexemes(p)) for p in group)})" for group in query.wanted)
+        # The planner does not know what it costs to unpack a vector, and would unpack them all rather than use the
+        # index. So the index alone picks the candidates, and each is then unpacked in turn until there are enough.
+        statement = f"""
+            SELECT page_id FROM (
+                SELECT found.page_id, day, weight, vector
+                FROM (
+                    SELECT page_id FROM search_pages WHERE vector @@ {bound(all_terms)}::tsquery {filters.as_sql()}
+                    ORDER BY -page_id OFFSET 0
+                ) AS found, LATERAL (
+                    SELECT day, weight, vector FROM search_pages
+                    WHERE page_id = found.page_id AND ({" AND ".join(conditions)}) IS TRUE OFFSET 0
+                ) AS checked
+                LIMIT %(most)s
+            ) AS latest
+            ORDER BY ts_rank('{{0.3, 0, 0, 1}}', vector, {any_term}::tsquery, 1) * weight DESC, day DESC, page_id DESC
+            LIMIT %(limit)s OFFSET %(offset)s"""
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        ids = list(connection.exec_driver_sql(statement, values).scalars())
+        connection.exec_driver_sql("SET LOCAL enable_seqscan TO DEFAULT")
+        return ids
 
 
 def _vector(entry: Entry) -> str:

@@ -1,8 +1,15 @@
-"""Fingerprints and the crawl. The search tables differ by database, so only their migration describes them."""
+"""Fingerprints and the crawl. The search tables differ by database, so they are not in the metadata."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
 from monitor.store.tables.base import Moment, RowId, metadata
+
+SQLITE_SEARCH = (
+    """CREATE TABLE search_pages (
+        page_id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, day INTEGER NOT NULL, weight REAL NOT NULL)""",
+    "CREATE TABLE search_terms (page_id INTEGER PRIMARY KEY, packed BLOB NOT NULL)",
+    """CREATE VIRTUAL TABLE search_index USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'")""",
+)
 
 fingerprints = Table(
     "fingerprints",
