@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import resource
+import ssl
 import subprocess
 import sys
 import threading
@@ -31,13 +32,14 @@ class Loop:
         self._servers: list[asyncio.Server] = []
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
-    def serve(self, respond: Respond) -> str:
+    def serve(self, respond: Respond, certify: Callable[[str], ssl.SSLContext] | None = None) -> str:
         """Gives the origin. Each server has a loopback address of its own, and so counts as a host."""
         number = len(self._servers)
         host = f"127.77.{number // 250}.{number % 250 + 1}"
-        starting = asyncio.start_server(lambda reader, writer: _converse(respond, reader, writer), host, 0, backlog=512)
+        scheme, tls = ("https", certify(host)) if certify else ("http", None)
+        starting = asyncio.start_server(lambda *streams: _converse(respond, *streams), host, 0, backlog=512, ssl=tls)
         self._servers.append(asyncio.run_coroutine_threadsafe(starting, self._loop).result())
-        return f"http://{host}:{self._servers[-1].sockets[0].getsockname()[1]}"
+        return f"{scheme}://{host}:{self._servers[-1].sockets[0].getsockname()[1]}"
 
 
 async def _converse(respond: Respond, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -50,10 +52,15 @@ async def _converse(respond: Respond, reader: asyncio.StreamReader, writer: asyn
     writer.close()
 
 
-def reply(writer: asyncio.StreamWriter, status: int, text: str = "", etag: str | None = None) -> None:
+def reply(
+    writer: asyncio.StreamWriter, status: int, text: str = "", etag: str | None = None, *, close: bool = False
+) -> None:
     body, tag = text.encode(), f"ETag: {etag}\r\n" if etag else ""
+    tag += "Connection: close\r\n" if close else ""
     head = f"HTTP/1.1 {status} -\r\nContent-Type: text/html; charset=utf-8\r\nContent-Length: {len(body)}\r\n{tag}\r\n"
     writer.write(head.encode() + body)
+    if close:
+        writer.close()
 
 
 @dataclass
@@ -171,6 +178,6 @@ class Installation:
 def usage_of(process: subprocess.Popen[bytes]) -> Usage:
     folder = Path("/proc", str(process.pid))
     status = {name: rest.split() for name, _, rest in (line.partition(":") for line in (folder / "status").open())}
-    ticks = sum(map(int, (folder / "stat").read_text().rpartition(")")[2].split()[11:13]))
+    ticks = sum(map(int, (folder / "stat").read_text().rpartition(")")[2].split()[11:15]))  # with its children's
     memory = (int(status[name][0]) / 1024 for name in ("VmRSS", "VmHWM"))
     return Usage(*memory, int(status["Threads"][0]), len(os.listdir(folder / "fd")), ticks / os.sysconf("SC_CLK_TCK"))
