@@ -1,7 +1,7 @@
 """What one scan of a list leaves for the next. It is stored as JSON in the site's `progress`."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from jobs.entry import Source, request_id
@@ -18,7 +18,7 @@ class Backlog:
     page: int
     horizon: int  # pages with ids up to this were known before the burst
     last_good: float
-    rounds: int = 1
+    rounds: int  # of checks that have tried
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,7 @@ class ListProgress:
     selectors: tuple[str, ...] = ()
     sources: Mapping[str, Source] = field(default_factory=dict)
     grows_at_top: bool = False
+    paged: bool = False  # the list had a second page
     backlog: Backlog | None = None
     end: End | None = None
 
@@ -53,12 +54,17 @@ class ListProgress:
             tuple(progress["selectors"]),
             {name: Source(**source) for name, source in progress["sources"].items()},
             progress["grows_at_top"],
+            progress["paged"],
             progress["backlog"] and Backlog(**progress["backlog"]),
             progress["end"] and End(**progress["end"]),
         )
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return _fields_of(self) | {
+            "sources": {name: _fields_of(source) for name, source in self.sources.items()},
+            "backlog": self.backlog and _fields_of(self.backlog),
+            "end": self.end and _fields_of(self.end),
+        }
 
     def before(self, request: Request) -> Source:
         return self.sources.get(request_id(request), Source())
@@ -66,6 +72,11 @@ class ListProgress:
     @property
     def lengths(self) -> dict[str, int]:
         return {group: length for source in self.sources.values() for group, length in source.lengths.items()}
+
+
+def _fields_of(value: ListProgress | Source | Backlog | End) -> dict[str, Any]:
+    """`dataclasses.asdict` without its deep copies."""
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
 
 
 def rules_of(site: Site) -> str:

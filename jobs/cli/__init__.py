@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from jobs.cli.common import say, warn
+from jobs.heap import collect_seldom
 from monitor.errors import ConfigError, MonitorError
 
 COMMANDS = {
@@ -50,6 +51,7 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Chinese title must not crash a Latin-1 terminal

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote, unquote_to_bytes
 
@@ -31,6 +32,7 @@ _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\
 _INDEX_FILE = re.compile(r"(?:index|default)\.(?:s?html?|php|jsp|aspx?)", re.IGNORECASE)
 _PARTS = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)([^?#]*)\??([^#]*)#?(.*)", re.DOTALL)
 _PLAIN = re.compile(r"[\w.~-]*", re.ASCII)
+_PLAIN_PATH = re.compile(r"[\w.~/-]*", re.ASCII)
 _LONGEST = 600  # PostgreSQL cannot index much more than 2,000 bytes
 
 
@@ -54,7 +56,8 @@ class KeyRules:
     @classmethod
     def stored(cls, learned: Mapping[str, Any]) -> Self:
         """The rules that the site's stored keys were made with."""
-        rules = learned.get("keys", {})
+        if not (rules := learned.get("keys")):
+            return cls()
         fold, keep, ignored, kept = (rules.get(name, ()) for name in ("fold", "keep", "ignore_params", "keep_params"))
         return cls(frozenset(fold), frozenset(keep), tuple(ignored), tuple(kept))
 
@@ -87,12 +90,16 @@ class Address(NamedTuple):
         if not parts:
             return cls("", (_respell(url),), (), "")
         host, whole_path, query, fragment = parts.groups()
-        segments = [_respell(segment) for segment in _PATH_SESSION.sub("", whole_path).split("/")[1:]]
+        if _PLAIN_PATH.fullmatch(whole_path):
+            segments = whole_path.split("/")[1:]
+        else:
+            segments = [_respell(segment) for segment in _PATH_SESSION.sub("", whole_path).split("/")[1:]]
         if segments and _INDEX_FILE.fullmatch(segments[-1]):
             segments[-1] = ""
-        return cls(host, tuple(segments), _params(query), fragment)
+        return cls(host, tuple(segments), _params(query) if query else (), fragment)
 
 
+@lru_cache(maxsize=1024)  # each step of a check asks for the keys of the same items
 def url_key(url: str, rules: KeyRules = STANDARD) -> str:
     if ROW_FRAGMENT in url:
         return "row:" + url.partition(ROW_FRAGMENT)[2]  # the same row on whichever page of its list

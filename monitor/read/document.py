@@ -1,12 +1,12 @@
 """A reply, decoded and parsed once for all who read it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from monitor.read.decoding import decode
 from monitor.read.kinds import Kind, is_binary, kind_of, unzipped
+from monitor.read.lazy import lazy
 from monitor.read.nesting import check_markup
 from monitor.read.options import ReadOptions
 from monitor.urls import resolve
@@ -20,22 +20,34 @@ class Document:
     encoding: str  # the codec that links' queries are escaped in
     options: ReadOptions
 
-    @cached_property
+    @lazy
     def tree(self) -> LexborHTMLParser:
         """Shared between readers, so none may change it."""
         # With events on, a <select> takes time quadratic in its options.
         return LexborHTMLParser(self.source, options=LexborDocumentOptions.WO_EVENTS)
 
-    @cached_property
+    @lazy
     def base_url(self) -> str:
         base = self.tree.css_first("base[href]") if self.kind == "html" else None
         return (base and resolve(self.url, base.attributes.get("href") or "")) or self.url
 
-    @cached_property
+    @lazy
     def language(self) -> str:
         """The page's `lang` attribute."""
         root = self.tree.root if self.kind == "html" else None
         return (root and (root.attributes.get("lang") or root.attributes.get("xml:lang"))) or ""
+
+    @property
+    def expanded(self) -> "Document":
+        """With the rows that the page's scripts would write."""
+        return self._rewritten or self
+
+    @lazy
+    def _rewritten(self) -> "Document | None":
+        from monitor.read.builders import expanded
+
+        rewritten = expanded(self)
+        return None if rewritten is self else rewritten  # a cycle would keep the tree alive
 
     def link(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)

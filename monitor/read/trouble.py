@@ -7,7 +7,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from monitor.model import Trouble
 from monitor.read.document import Document
@@ -23,6 +23,7 @@ _UNSEEN = ["script", "style", "noscript", "template", "svg", "select", "textarea
 _AROUND = ["a", "nav", "footer", "aside", "button", "label"]
 _INLINE = ["b", "strong", "i", "em", "span", "font", "u", "code"]
 _HIDDEN = '[hidden], dialog:not([open]), [style*="display:none"], [style*="display: none"], [aria-hidden="true"]'
+_SHOWN_PARAGRAPH = f"p:not({_HIDDEN}, :is({', '.join(_UNSEEN + _AROUND)}, {_HIDDEN}) *)"
 _EMBEDDED = 'iframe[src], frame, embed, object, video, img, meta[http-equiv="refresh" i]'
 _MOUNT_POINT = "#app, #root, #__next, #__nuxt, app-root"
 _SMALL_PRINT = re.compile(
@@ -114,7 +115,18 @@ def _has_long_prose(tree: LexborHTMLParser) -> bool:
         size += _size(paragraph.text(deep=False, strip=True))
         if size > 2 * _LONGEST_STAND_IN:
             return True
-    return False
+    return size > _LONGEST_STAND_IN and _own_prose(tree) > _LONGEST_STAND_IN
+
+
+def _own_prose(tree: LexborHTMLParser) -> int:
+    """How much the page says in paragraphs that show, which takes no copy of the tree to tell."""
+    texts = (paragraph.text() for paragraph in tree.css(_SHOWN_PARAGRAPH)[:200] if _is_one_text(paragraph))
+    return sum(_size(line) for line in map(_plain, texts) if _is_own(line))
+
+
+def _is_one_text(node: LexborNode) -> bool:
+    child = node.first_child
+    return child is not None and child.is_text_node and child.next is None
 
 
 def _what_is_said(shared: LexborHTMLParser, title: str) -> _Said | None:

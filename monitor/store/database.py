@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from monitor.errors import ConfigError, StorageError
 from monitor.store import migrate
 from monitor.store.claims import AdvisoryClaims, Claims, file_claims
-from monitor.store.engines import BUSY_SECONDS, postgresql_engine, sqlite_engine
+from monitor.store.engines import BUSY_SECONDS, postgresql_engine, sqlite_driver, sqlite_engine
 from monitor.store.files import open_data_file
 
 FILE_NAME = "monitor.db"
@@ -82,6 +82,8 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """One transaction. Keep it short, and never open another inside it."""
         with self._explained(), self._write_lock, self._writer.begin() as connection:
+            if self.path:  # the driver's own BEGIN comes after a transaction's reads, which loses updates
+                sqlite_driver(connection).execute("BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager

@@ -3,19 +3,18 @@
 import json
 import os
 import sqlite3
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
-from sqlalchemy import URL, Engine, QueuePool, create_engine, event
+from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine
 
 from monitor.errors import ConfigError
 
 BUSY_SECONDS = 20
 _COMMON: dict[str, Any] = {
     "hide_parameters": True,
-    "json_serializer": partial(json.dumps, separators=(",", ":")),
+    "json_serializer": json.JSONEncoder(separators=(",", ":")).encode,
     "pool_timeout": 60,
 }
 
@@ -33,11 +32,11 @@ def sqlite_engine(path: Path, *, writes: bool, read_only: bool = False) -> Engin
         return connection
 
     size = {"pool_size": 1, "max_overflow": 0} if writes else {"pool_size": 4, "max_overflow": 4}
-    engine = create_engine("sqlite://", creator=connect, poolclass=QueuePool, pool_use_lifo=True, **size, **_COMMON)
-    if writes:
-        # The driver's own BEGIN comes after a transaction's reads, which loses updates.
-        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
-    return engine
+    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, pool_use_lifo=True, **size, **_COMMON)
+
+
+def sqlite_driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _read_only_mode(path: Path) -> str:

@@ -1,59 +1,62 @@
 """Every link ever seen, with its verdict and what was read from it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import fields
 from datetime import date, datetime
+from itertools import zip_longest
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from monitor.model import Attachment, DateSource, PageState, Published, Verdict
 from monitor.state import KnownLink, StoredPage
-from monitor.store.database import upsert_into
+from monitor.store.prepared import Prepared, add_missing
 from monitor.store.tables.watching import marks, pages
 
 _FIELDS = [field.name for field in fields(StoredPage) if field.name != "id"]
+_VALUES_OF = attrgetter(*_FIELDS)
+_COLUMNS = pages.c.keys()
 _OF_SITE = pages.c.site_id == bindparam("site")
 _LINKS = select(*pages.c["id", "url", "key", "listed_title", "published", "alias_of"]).where(_OF_SITE)
-_LINKS_BY_KEY = _LINKS.where(pages.c.key.in_(bindparam("keys", expanding=True)))
-_LATEST_LINKS = _LINKS.order_by(pages.c.id.desc()).limit(bindparam("most"))
-_IN_STATE = (
+_KEY_SLOTS = [f"key_{n}" for n in range(32)]  # a fixed number, so that one statement serves all lists
+_LINKS_BY_KEY = Prepared(_LINKS.where(pages.c.key.in_([bindparam(slot) for slot in _KEY_SLOTS])))
+_LATEST_LINKS = Prepared(_LINKS.order_by(pages.c.id.desc()).limit(bindparam("most")))
+_IN_STATE = Prepared(
     select(pages)
     .where(_OF_SITE, pages.c.state == bindparam("wanted"))
     .order_by(pages.c.depth, pages.c.id)
     .limit(bindparam("most"))
 )
-_BY_ID = select(pages).where(pages.c.id == bindparam("page"))
-_UPDATE = pages.update().where(pages.c.id == bindparam("page"))
-_NEXT_RETRY = select(func.min(pages.c.retry_at)).where(_OF_SITE)
-_MARKED = (
+_BY_ID = Prepared(select(pages).where(pages.c.id == bindparam("page")))
+_UPDATE = Prepared(pages.update().where(pages.c.id == bindparam("page")))
+_NEXT_RETRY = Prepared(select(func.min(pages.c.retry_at)).where(_OF_SITE))
+_MARKED = Prepared(
     select(marks.c.page_id)
     .where(marks.c.site_id == bindparam("site"), marks.c.mark == bindparam("mark"))
     .order_by(marks.c.page_id.desc())
     .limit(bindparam("most"))
 )
-_BATCH = 500
 
 
 def add(connection: Connection, fresh: Iterable[StoredPage]) -> None:
     """A key that the site already has is left as it is."""
-    if rows := [_row(page) for page in fresh]:
-        connection.execute(upsert_into(connection, pages).on_conflict_do_nothing(), rows)
+    add_missing(connection, pages, [_row(page) for page in fresh])
 
 
 def save(connection: Connection, page: StoredPage) -> None:
     row = _row(page)
     del row["key"], row["site_id"]
-    connection.execute(_UPDATE, {"page": page.id, **row})
+    _UPDATE.change(connection, {"page": page.id, **row})
 
 
 def move(connection: Connection, page_id: int, url: str, key: str) -> None:
-    connection.execute(_UPDATE, {"page": page_id, "url": url, "key": key})
+    _UPDATE.change(connection, {"page": page_id, "url": url, "key": key})
 
 
 def get(connection: Connection, page_id: int) -> StoredPage | None:
-    row = connection.execute(_BY_ID, {"page": page_id}).first()
-    return _page(row) if row else None
+    rows = _BY_ID.rows(connection, {"page": page_id})
+    return _page(rows[0]) if rows else None
 
 
 def by_key(connection: Connection, site_id: int, key: str) -> StoredPage | None:
@@ -69,7 +72,7 @@ def where(connection: Connection, *conditions: ColumnElement[bool], limit: int |
 
 def in_state(connection: Connection, site_id: int, state: PageState, limit: int) -> list[StoredPage]:
     """The shallowest first, then the oldest."""
-    rows = connection.execute(_IN_STATE, {"site": site_id, "wanted": state.value, "most": limit})
+    rows = _IN_STATE.rows(connection, {"site": site_id, "wanted": state.value, "most": limit})
     return [_page(row) for row in rows]
 
 
@@ -78,7 +81,7 @@ def due_for_retry(connection: Connection, site_id: int, now: datetime, limit: in
 
 
 def next_retry(connection: Connection, site_id: int) -> datetime | None:
-    moment: datetime | None = connection.execute(_NEXT_RETRY, {"site": site_id}).scalar()
+    moment: datetime | None = _NEXT_RETRY.rows(connection, {"site": site_id})[0][0]
     return moment
 
 
@@ -88,14 +91,14 @@ def announced_since(connection: Connection, site_id: int, since: datetime) -> li
 
 
 def known_links(connection: Connection, site_id: int, keys: Collection[str]) -> dict[str, KnownLink]:
-    found: dict[str, KnownLink] = {}
-    for batch in _batches(list(keys)):
-        found |= {row.key: _link(row) for row in connection.execute(_LINKS_BY_KEY, {"site": site_id, "keys": batch})}
-    return found
+    wanted, size = list(keys), len(_KEY_SLOTS)
+    batches = (dict(zip_longest(_KEY_SLOTS, wanted[start : start + size])) for start in range(0, len(wanted), size))
+    links = (_link(row) for batch in batches for row in _LINKS_BY_KEY.rows(connection, {"site": site_id, **batch}))
+    return {link.key: link for link in links}
 
 
 def latest_links(connection: Connection, site_id: int, limit: int) -> list[KnownLink]:
-    return [_link(row) for row in connection.execute(_LATEST_LINKS, {"site": site_id, "most": limit})]
+    return [_link(row) for row in _LATEST_LINKS.rows(connection, {"site": site_id, "most": limit})]
 
 
 def rekey(connection: Connection, site_id: int, key_of: Callable[[str], str]) -> None:
@@ -112,31 +115,25 @@ def rekey(connection: Connection, site_id: int, key_of: Callable[[str], str]) ->
             moves.append({"page": page_id, "key": key})
     if moves:
         # In two steps, since a page may move to a key that another is about to leave.
-        connection.execute(_UPDATE, [{"page": move["page"], "key": _spare_key(move["page"])} for move in moves])
-        connection.execute(_UPDATE, moves)
+        _UPDATE.change(connection, *({"page": move["page"], "key": _spare_key(move["page"])} for move in moves))
+        _UPDATE.change(connection, *moves)
 
 
 def add_marks(connection: Connection, page: StoredPage, values: Collection[str]) -> None:
-    if values:
-        rows = [{"site_id": page.site_id, "mark": mark, "page_id": page.id} for mark in values]
-        connection.execute(upsert_into(connection, marks).on_conflict_do_nothing(), rows)
+    add_missing(connection, marks, [{"site_id": page.site_id, "mark": mark, "page_id": page.id} for mark in values])
 
 
 def marked(connection: Connection, site_id: int, mark: str, limit: int) -> list[int]:
     """The latest pages that bear the mark."""
-    return list(connection.execute(_MARKED, {"site": site_id, "mark": mark, "most": limit}).scalars())
+    return [row[0] for row in _MARKED.rows(connection, {"site": site_id, "mark": mark, "most": limit})]
 
 
 def _spare_key(page_id: object) -> str:
     return f" {page_id}"  # no URL's key starts with a space
 
 
-def _batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (keys[start : start + _BATCH] for start in range(0, len(keys), _BATCH))
-
-
 def _row(page: StoredPage) -> dict[str, Any]:
-    return {name: getattr(page, name) for name in _FIELDS} | {
+    return dict(zip(_FIELDS, _VALUES_OF(page), strict=True)) | {
         "state": page.state.value,
         "verdict": page.verdict and page.verdict.value,
         "date_source": page.date_source and page.date_source.value,
@@ -146,18 +143,19 @@ def _row(page: StoredPage) -> dict[str, Any]:
     }
 
 
-def _page(row: Row[*tuple[Any, ...]]) -> StoredPage:
-    values: dict[str, Any] = row._asdict() | {
-        "state": PageState(row.state),
-        "verdict": row.verdict and Verdict(row.verdict),
-        "date_source": row.date_source and DateSource(row.date_source),
-        "published": _published(row.published),
-        "attachments": tuple(Attachment(**file) for file in row.attachments),
+def _page(row: Sequence[Any]) -> StoredPage:
+    values = dict(zip(_COLUMNS, row, strict=True))
+    values |= {
+        "state": PageState(values["state"]),
+        "verdict": values["verdict"] and Verdict(values["verdict"]),
+        "date_source": values["date_source"] and DateSource(values["date_source"]),
+        "published": _published(values["published"]),
+        "attachments": tuple(Attachment(**file) for file in values["attachments"]),
     }
     return StoredPage(**values)
 
 
-def _link(row: Row[*tuple[Any, ...]]) -> KnownLink:
+def _link(row: Sequence[Any]) -> KnownLink:
     page_id, url, key, listed_title, published, alias_of = row
     return KnownLink(page_id, url, key, listed_title, _published(published), alias_of)
 

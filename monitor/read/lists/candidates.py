@@ -5,8 +5,8 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 
+from monitor.read.lazy import lazy
 from monitor.read.lists.anchors import are_entries
-from monitor.read.lists.lazy import lazy
 from monitor.read.lists.links import shape_of
 from monitor.read.lists.outline import Box, Outline, kinds_in
 from monitor.read.lists.row_dates import stamps_of

@@ -3,7 +3,8 @@
 import re
 from hashlib import blake2b
 
-from monitor.read.builders import expanded
+from selectolax.lexbor import LexborNode
+
 from monitor.read.document import Document
 from monitor.read.lists.links import ADDRESS_ATTRIBUTES, LINK_QUERY
 from monitor.read.lists.selectors import matches
@@ -17,7 +18,7 @@ def html_list_digest(document: Document, selectors: tuple[str, ...]) -> str | No
     spec = document.options.items
     if not selectors or (spec and spec.xpath):
         return None
-    document = expanded(document)
+    document = document.expanded
     parts = [document.url, document.base_url]
     for selector in selectors:
         # A new row may shift the positions that a selector counts, so look at all that they told apart.
@@ -25,7 +26,7 @@ def html_list_digest(document: Document, selectors: tuple[str, ...]) -> str | No
         rows = matches(document.tree, anywhere)
         if not rows or (len(rows) == 1 and len(selectors) == 1 and not spec):
             return None  # one row does not show where a second will stand
-        links = matches(document.tree, f":is({anywhere}) {LINK_QUERY}")
+        links = [link for row in _outermost(rows) for link in row.css(LINK_QUERY)]
         targets = [
             value
             for node in rows + links
@@ -40,3 +41,19 @@ def html_list_digest(document: Document, selectors: tuple[str, ...]) -> str | No
         if by_script or selector.endswith(DATA_ROW) or not targets:
             parts += [row.text() for row in rows]
     return blake2b("\n".join(parts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def _outermost(rows: list[LexborNode]) -> list[LexborNode]:
+    """So that each link is looked at once, however the rows nest."""
+    is_in_row = dict.fromkeys((row.mem_id for row in rows), True)
+
+    def is_nested(row: LexborNode) -> bool:
+        passed, outer = [], row.parent
+        while outer and outer.mem_id not in is_in_row:
+            passed.append(outer.mem_id)
+            outer = outer.parent
+        nested = outer is not None and is_in_row[outer.mem_id]
+        is_in_row.update(dict.fromkeys(passed, nested))
+        return nested
+
+    return [row for row in rows if not is_nested(row)]

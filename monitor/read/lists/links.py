@@ -41,6 +41,13 @@ _INDEX = re.compile(
 )
 
 
+def link_query(markup: bytes) -> str:
+    """LINK_QUERY without the attributes that the page never names, each of which doubles the cost of a search."""
+    markup = markup.lower()
+    named = (f"[{name}]" for name in ("onclick", *ADDRESS_ATTRIBUTES) if name.encode() in markup)
+    return f":is({', '.join(['a', *named])})"
+
+
 def target_of(attributes: Mapping[str, str | None]) -> str | None:
     """The address as the page writes it, or "javascript:…" for a handler that names only an id."""
     href = (attributes.get("href") or "").strip()
@@ -84,13 +91,15 @@ def is_route(fragment: str) -> bool:
 
 def page_of(target: str) -> str:
     """Without a fragment that only names a place in the page."""
+    if "#" not in target:
+        return target
     page, mark, fragment = target.partition("#")
-    return target if not mark or is_route(mark + fragment) or is_handler(target) else page
+    return target if is_route(mark + fragment) or is_handler(target) else page
 
 
 def anchor_of(target: str) -> str:
     """The fragment, if it may name one of a page's entries."""
-    anchor = target[len(page_of(target)) + 1 :]
+    anchor = target[len(page_of(target)) + 1 :] if "#" in target else ""
     return anchor if anchor and not _NO_ENTRY.match(anchor) else ""
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from monitor.read.lists.links import LINK_QUERY, place_in_page, target_of
+from monitor.read.lists.links import link_query, place_in_page, target_of
 
 # Classes that say how one row looks today, not what it is.
 _STATE = re.compile(
@@ -68,8 +68,9 @@ class Outline:
         top = tree.body or tree.root
         assert top is not None  # the parser always makes one
         self.root = self.boxes[top.mem_id] = Box(top, 0, [])
-        nodes = top.css(LINK_QUERY)
-        menus = _menus_in(top) if without_menus and len(nodes) >= 2 * _LEAST_MENU else {}
+        query = link_query(tree.raw_html)
+        nodes = top.css(query)
+        menus = _menus_in(top, query) if without_menus and len(nodes) >= 2 * _LEAST_MENU else {}
         self.is_whole = not menus
         at = 0
         while at < len(nodes):
@@ -80,6 +81,11 @@ class Outline:
             attributes = node.attributes
             if target := target_of(attributes) or (place_in_page(attributes) if with_places else None):
                 self._add(node, target)
+
+    def __del__(self) -> None:
+        """Unties the boxes, so that the page's tree is freed now and not whenever cycles are next collected."""
+        for box in self.boxes.values():
+            box.parent = None
 
     def _add(self, node: LexborNode, target: str) -> None:
         boxes, start = self.boxes, len(self.links)
@@ -101,13 +107,13 @@ class Outline:
         return self.links[box.start : min(box.end, box.start + most)]
 
 
-def _menus_in(top: LexborNode) -> dict[int, int]:
+def _menus_in(top: LexborNode, query: str) -> dict[int, int]:
     """Long runs of bare, short, undated links: how many each has, by the mem_id of its first."""
     menus: dict[int, int] = {}
     for node in top.css(f"ul:has(> li:nth-child({_LEAST_MENU // 2})):not(ul ul)"):
         text = node.text(strip=True)
         wordy = 30 * len("".join(_DIGITS.findall(text[:400]))) <= len(text[:400])  # unlike dates and page numbers
-        if wordy and len(links := node.css(LINK_QUERY)) >= _LEAST_MENU:
+        if wordy and len(links := node.css(query)) >= _LEAST_MENU:
             width = len(text) + 1.5 * (len(text.encode(errors="replace")) - len(text))  # an ideograph says more
             if width <= _MENU_ENTRY_WIDTH * len(links):
                 menus[links[0].mem_id] = len(links)

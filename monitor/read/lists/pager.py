@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from monitor.read.builders import builder_pages
 from monitor.read.document import Document
-from monitor.read.lists.lazy import lazy
+from monitor.read.lazy import lazy
 from monitor.read.lists.links import is_handler, page_of, target_of
 from monitor.read.lists.outline import Box, Outline
 from monitor.read.lists.text import pieces_of, tidy

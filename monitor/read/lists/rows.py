@@ -7,7 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from monitor.read.lists.lazy import lazy
+from monitor.read.lazy import lazy
 from monitor.read.lists.links import is_handler, names_a_party, names_an_index, names_one_page, page_of, shape_of
 from monitor.read.lists.outline import Box, Outline, column_of
 from monitor.read.lists.stamps import Stamp, stamps_in
@@ -116,9 +116,9 @@ class RowReader:
         if row not in self._links:
             links = self._links[row] = [_link(box, row) for box in self._outline.links_in(row, _MOST_LINKS)]
             if len(links) > 1:
-                uses = Counter(page_of(link.target) for link in links)
+                pages = [page_of(link.target) for link in links]
                 for n, link in enumerate(links):
-                    link.worth *= (1.3 if uses[page_of(link.target)] > 1 else 1) * (1 - n / 50)
+                    link.worth *= (1.3 if pages.count(pages[n]) > 1 else 1) * (1 - n / 50)
                     link.worth *= 0.3 if names_a_party(link.target) else 1.3 if names_one_page(link.target) else 1
         return self._links[row]
 
@@ -131,6 +131,11 @@ def _fit(link: Link, pattern: Pattern) -> float:
     in_place = link.path == pattern.path
     named_alike = in_place and link.classes == pattern.classes
     return 4 * in_place + 2 * named_alike + 2.5 * (link.shape == pattern.shape) + link.worth / 2
+
+
+def _is_plain_text(node: LexborNode) -> bool:
+    child = node.first_child
+    return child is not None and child.is_text_node and child.next is None
 
 
 def _link(box: Box, row: Box) -> Link:
@@ -147,7 +152,7 @@ def _link(box: Box, row: Box) -> Link:
         elif step.tag not in STYLING:
             path.append(step.tag)
         step = step.parent
-    if text and not headed:
+    if text and not headed and not _is_plain_text(box.node):
         headed = any(inner.tag in HEADINGS for inner in islice(box.node.traverse(), 30))
     worth = 2.0 if NO_TITLE.fullmatch(text) else 1.5 + min(word_count(text), 8) + 6 * (headed and bool(text))
     if names_an_index(target) or is_handler(target):

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from selectolax.lexbor import LexborNode
 
 from monitor.model import Item, Listing
-from monitor.read.builders import builder_requests, expanded
+from monitor.read.builders import builder_requests
 from monitor.read.document import Document
 from monitor.read.emptiness import says_it_is_empty
+from monitor.read.lazy import lazy
 from monitor.read.lists.anchors import are_entries
 from monitor.read.lists.candidates import Finder
 from monitor.read.lists.choose import MOST_LISTS, Rated, choose, rank
 from monitor.read.lists.follow import frames_of, redirect_of
 from monitor.read.lists.items import items_of, once_each
-from monitor.read.lists.lazy import lazy
 from monitor.read.lists.links import LINK_QUERY, is_handler
 from monitor.read.lists.manual import selected, selected_rows
 from monitor.read.lists.outline import Outline
@@ -48,7 +48,7 @@ class Survey:
         without_menus: bool = False,
         with_places: bool = False,
     ) -> None:
-        self._document = expanded(document)
+        self._document = document.expanded
         self._remembered = remembered
         self._users_selector = users_selector(document)
         self._outline = Outline(self._document.tree, without_menus=without_menus, with_places=with_places)

@@ -1,7 +1,7 @@
 """The visible text of a small part of the page, in the pieces that the markup gives it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -42,9 +42,9 @@ def word_count(text: str) -> float:
     return _words_in(text[:200])
 
 
-def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
+def pieces_of(nodes: Sequence[LexborNode]) -> list[Piece]:
     pieces: list[Piece] = []
-    waiting: list[LexborNode | None] = [*reversed(list(nodes))]  # None marks the end of a block
+    waiting: list[LexborNode | None] = [*nodes[::-1]]  # None marks the end of a block
     new_line = True
     for _ in range(_MOST_NODES):
         if not waiting:
@@ -54,7 +54,7 @@ def pieces_of(nodes: Iterable[LexborNode]) -> list[Piece]:
             new_line = True
         elif (tag := node.tag) == "-text":
             raw = node.text_content or ""
-            if text := tidy(raw):
+            if not raw.isspace() and (text := tidy(raw)):
                 pieces.append(Piece(raw, text, node.mem_id, node.parent or node, new_line))
                 new_line = False
             elif pieces:

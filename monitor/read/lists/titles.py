@@ -22,6 +22,7 @@ _ELLIPSIS = re.compile(r"\s?(?:\.{2,6}|…{1,2}|⋯{1,2}|。{3})\s?[\])]?$")
 _BULLETS = "·•▪■□◆◇●○►▶▸»›>|・ "
 _DIGIT = re.compile(r"\d")
 _REFERENCE = re.compile(r"(?=\D*\d{3})[A-Za-z0-9:/._#-]{4,40}(?<!\.pdf)")
+_HINTS = ("title", "aria-label", "data-title")
 _LONGEST = 300
 
 
@@ -170,7 +171,7 @@ def _without_dates(pieces: list[Piece]) -> list[Piece]:
 
 def _hints(node: LexborNode, with_images: bool = False) -> list[str]:
     attributes = node.attributes
-    hints = [attributes.get(name) or "" for name in ("title", "aria-label", "data-title")]
+    hints = [attributes[name] or "" for name in _HINTS if name in attributes] if attributes else []
     if with_images:
         hints += [image.attributes.get("alt") or "" for image in node.css("img[alt]")]
     return hints

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from selectolax.lexbor import LexborNode
 
-from monitor.read.lists.lazy import lazy
+from monitor.read.lazy import lazy
 from monitor.read.lists.outline import Box, Outline
 from monitor.read.lists.text import tidy
 from monitor.read.lists.words import SIDE_HEADING
@@ -36,6 +36,7 @@ _SIDE = re.compile(
 _ABOUT_OTHERS = re.compile(r"\S*(?:(?<![a-z])(?:has|with|no|without|and|not|bg|text|border)[-_]|[:\[])\S*")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_LONGEST_HEADING = 50
 
 
 class Zones:
@@ -92,13 +93,22 @@ def heading_before(node: LexborNode, levels: int = 4) -> LexborNode | None:
         for _ in range(8):
             if before is None:
                 break
-            if before.tag not in ("script", "style", "-comment") and (text := before.text(strip=True)):
-                return before if len(text) <= 50 else None
+            if before.tag not in ("script", "style", "-comment") and (size := _text_length(before)):
+                return before if size <= _LONGEST_HEADING else None
             before = before.prev
         if node.parent is None or node.parent.tag == "body":
             break
         node = node.parent
     return None
+
+
+def _text_length(node: LexborNode) -> int:
+    """Counts no further than past a heading's length, since the node may be half the page."""
+    length = 0
+    for inner in node.traverse(include_text=True):
+        if inner.is_text_node and (length := length + len((inner.text_content or "").strip())) > _LONGEST_HEADING:
+            break
+    return length
 
 
 def has_side_heading(first_row: Box) -> bool:
