@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
 
 from sqlalchemy import JSON, Connection, select
 
@@ -13,6 +15,7 @@ from monitor.store.overview import SiteOverview
 from monitor.store.tables.watching import pages, sites
 
 _BRIEF = select(*(column for column in sites.c if not isinstance(column.type, JSON)))
+_FAILURES = select(*sites.c["name", "failures"]).where(sites.c.checked_at.is_not(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +29,18 @@ class SeenLink:
 
 def by_condition(connection: Connection, configured: Sequence[Site]) -> dict[Condition, list[Site]]:
     """Those that need attention first, and each group in the order of the config."""
-    rows = connection.execute(select(*sites.c["name", "checked_at", "failures"])).all()
-    stored = {row.name: row for row in rows}
+    failures = dict(connection.execute(_FAILURES).all())
     groups: dict[Condition, list[Site]] = {condition: [] for condition in Condition}
     for site in configured:
-        row = stored.get(site.name)
-        state = SiteState(0, site.name, site.url, checked_at=row[1], failures=row[2]) if row else None
+        state = _checked(failures[site.name]) if site.name in failures else None
         groups[condition_of(site, state)].append(site)
     return groups
+
+
+@lru_cache
+def _checked(failures: int) -> SiteState:
+    """Stands for any site with that many failures, since making ten thousand states would take most of the time."""
+    return SiteState(0, "", "", checked_at=datetime.min, failures=failures)
 
 
 def overviews(connection: Connection, shown: Sequence[Site]) -> list[SiteOverview]:

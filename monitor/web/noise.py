@@ -34,12 +34,12 @@ def lessons_of(state: SiteState) -> list[Lesson]:
 def _of_addresses(rules: keys.KeyRules) -> Iterator[Lesson]:
     parameter, path = keys.param(""), keys.path("")
     for part in sorted(rules.fold):
-        if part.startswith(parameter):
+        if part in _FOLDED:
+            yield Lesson(_FOLDED[part])
+        elif part.startswith(parameter):
             yield Lesson("noise.parameter", part.removeprefix(parameter))
         elif part.startswith(path):
             yield Lesson("noise.path", part.removeprefix(path))
-        elif part in _FOLDED:
-            yield Lesson(_FOLDED[part])
     for part in sorted(rules.keep):
         if part.startswith(parameter):
             yield Lesson("noise.kept_parameter", part.removeprefix(parameter))

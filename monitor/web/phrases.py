@@ -108,7 +108,10 @@ PHRASES: dict[str, tuple[str, str]] = {
     "site.last_news": ("Last news", "最近更新"),
     "site.list": ("The list as it is read", "读到的列表"),
     "site.pages": ("Stored pages", "已记录的页面"),
-    "site.items": ("{count:,} item at the last check|{count:,} items at the last check", "上次检查读到 {count:,} 项"),
+    "site.items": (
+        "The last check read {count:,}. Here is every link seen, the latest first.",
+        "上次检查读到 {count:,} 项。以下是见过的全部链接，最新的在前。",
+    ),
     "site.read_now": ("Read it live", "实时读取"),
     "site.live": (
         "As it reads right now. Nothing is stored or announced.",
@@ -201,7 +204,7 @@ PHRASES: dict[str, tuple[str, str]] = {
     ),
     "preview.about": (
         "Paste an address to see what would be watched. Nothing is stored.",
-        "粘贴网址，预览将会监控的内容。预览不会保存任何东西。",
+        "粘贴网址，预览将会监控的内容。预览不会被保存。",
     ),
     "preview.url": ("Address of a list, a feed or any page", "列表页、订阅源或任意页面的网址"),
     "preview.watch": ("What to watch", "监控什么"),
@@ -218,9 +221,12 @@ PHRASES: dict[str, tuple[str, str]] = {
     "preview.automatic": ("Back to the automatic choice", "恢复自动选择"),
     "preview.watched": ("This address is already watched:", "此网址已在监控中："),
     "preview.add": ("Add it", "添加此网站"),
-    "preview.command": ("Run this, and watching begins at once:", "运行这条命令，即可开始监控："),
+    "preview.command": ("Run this in a terminal:", "在终端运行这条命令："),
     "preview.toml": ("Or put this in the config file, and reload:", "或将以下内容写入配置文件并重新加载："),
-    "preview.replace": ("To watch it like this, change its entry to:", "如需改为这样监控，请将它的配置改为："),
+    "preview.replace": (
+        "To watch it like this, put these values in its entry:",
+        "如需改为这样监控，请在它的配置中使用这些值：",
+    ),
     "preview.copy": ("Copy", "复制"),
     "preview.copied": ("Copied", "已复制"),
     "status.healthy": (
@@ -229,7 +235,7 @@ PHRASES: dict[str, tuple[str, str]] = {
     ),
     "status.stalled": ("Checks have stopped making progress. See the log.", "检查已停滞，请查看日志。"),
     "status.checks": ("Checks", "检查次数"),
-    "status.failed": ("Failed", "失败次数"),
+    "status.errors": ("Errors", "出错次数"),
     "status.announced": ("Announced", "通知页面"),
     "status.duplicates": ("Duplicates", "重复页面"),
     "status.lag": ("Schedule lag", "调度延迟"),
@@ -282,7 +288,7 @@ PHRASES: dict[str, tuple[str, str]] = {
         "No site in the config has that name. It may have been renamed or removed.",
         "配置中没有这个名称的网站，它可能已被改名或删除。",
     ),
-    "error.page": ("No stored page has that number.", "没有这个编号的页面。"),
+    "error.page": ("No stored page has that number.", "存档中找不到这个编号。"),
     "error.channel": ("No channel in the config has that name.", "配置中没有这个名称的渠道。"),
     "error.starting": ("The sites are still being loaded. Try again in a moment.", "网站仍在加载中，请稍后再试。"),
     "error.previews": ("Several previews are under way. Try again in a moment.", "已有多个预览正在进行，请稍后再试。"),

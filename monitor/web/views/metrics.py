@@ -16,7 +16,7 @@ routes = Blueprint("metrics", __name__)
 _COUNTERS = {
     "checks": "Checks that ended",
     "checks_failed": "Checks that failed",
-    "checks_merged": "Checks that came due while the site's last one was still under way",
+    "checks_merged": "Checks that came due while the site's last one still waited",
     "pages_announced": "New and changed pages",
     "duplicates": "Links that were a known page under another address",
     "deliveries_sent": "Events that a channel took",

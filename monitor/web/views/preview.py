@@ -64,13 +64,14 @@ def _page(url: str, watch: str, **shown: object) -> str:
 
 
 def _pasted_site(config: Config, typed: str, watch: Watch, css: str | None) -> Site:
-    site = site_for_url(config, typed if "//" in typed else f"https://{typed}")
+    url = typed if "//" in typed else f"https://{typed}"
+    # Logins, headers and cookies in `[defaults]` are for the user's own sites, not for any host that is pasted here.
+    site = site_at(config, url) or replace(site_for_url(config, url), auth=None, request=RequestSpec())
     try:
         items = ItemsSpec(css=patterns.css(css)) if css else site.items
     except Invalid as error:
         raise ConfigError(f"The selector {error}") from None
-    # Logins, headers and cookies in `[defaults]` are for the user's own sites, not for any host that is pasted here.
-    return replace(site, watch=watch.value, items=items, auth=None, request=RequestSpec())
+    return replace(site, watch=watch.value, items=items)
 
 
 def _read(site: Site) -> Preview:

@@ -18,7 +18,7 @@ from monitor.web.service import service
 
 routes = Blueprint("sites", __name__)
 
-_SITES, _LINKS, _CHECKS = 50, 20, 10  # a page
+_SITES, _LINKS, _CHECKS = 50, 15, 10  # a page
 _DAYS = 30
 _WAIT_SECONDS = 90  # for a check that was asked for, after which the page stops reloading itself
 

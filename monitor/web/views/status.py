@@ -1,5 +1,7 @@
 """How the service itself is doing: channels, refused messages, workers and warnings."""
 
+from collections import Counter
+
 from flask import Blueprint, abort, flash, render_template
 from werkzeug import Response
 
@@ -29,7 +31,7 @@ def show() -> str:
     return render_template(
         "status.html",
         healthy=service().is_healthy(),
-        counts=service().counts(),
+        totals=_totals(at_work),
         lag=service().schedule_lag(),
         queues=queues,
         set_aside=set_aside,
@@ -37,6 +39,17 @@ def show() -> str:
         workers=at_work,
         card=Wording(Channel("", "", timezone=config.timezone, language=language().value)).card,
     )
+
+
+def _totals(at_work: list[workers.Worker]) -> dict[str, int]:
+    """Of this process and the workers together, by phrase."""
+    own = Counter(service().counts())
+    errors = own["checks_failed"] + own["deliveries_failed"] + own["storage_errors"]
+    return {
+        "status.checks": own["checks"] + sum(worker.checks for worker in at_work),
+        "status.announced": own["pages_announced"] + sum(worker.announced for worker in at_work),
+        "status.errors": errors + sum(worker.errors for worker in at_work),
+    }
 
 
 @routes.app_template_global()
