@@ -41,7 +41,7 @@ class Runtime:
         from monitor.fetch.fetcher import Fetcher
         from monitor.store.hosts import StoredHosts
 
-        return Fetcher(self.config, StoredHosts(self.database), self.now)
+        return Fetcher(self.config, StoredHosts(self.database), self.now, self.stopping)
 
     @cached_property
     def cache(self) -> "PageCache":

@@ -31,13 +31,26 @@ class Fetcher:
     """Safe to share between threads. With no `hosts`, robots.txt and pauses last only as long as it does."""
 
     def __init__(
-        self, config: Config, hosts: HostMemory | None = None, clock: Callable[[], datetime] = _utc_now
+        self,
+        config: Config,
+        hosts: HostMemory | None = None,
+        clock: Callable[[], datetime] = _utc_now,
+        stopping: threading.Event | None = None,
     ) -> None:
+        """Once `stopping` is set, a request that has to wait for its turn raises StoppedError."""
         self._config = config
         self._lock = threading.Lock()
         self._browser: Browser | None = None
         known = Hosts(hosts, clock, _RECALL_AMONG_WORKERS if config.queue else _RECALL_ALONE)
-        self._shared = Shared(Router(config), Transport(), known, _pacer(config), self._started_browser, clock)
+        self._shared = Shared(
+            Router(config),
+            Transport(),
+            known,
+            _pacer(config),
+            self._started_browser,
+            clock,
+            stopping or threading.Event(),
+        )
 
     def visit(self, site: Site, *, trusted: bool = True) -> Visit:
         """`trusted` says that the site's URL comes from the user's own config or shell, and so may be private."""

@@ -4,7 +4,15 @@ import threading
 import time
 from typing import Protocol
 
+from monitor.errors import ConflictError
 from monitor.fetch.robots import MAX_CRAWL_DELAY
+
+
+class StoppedError(ConflictError):
+    """The process is stopping, so a turn was given up. As after any conflict, the rest is left to the next check.
+
+    It is no SiteError, which would count against the site and have a page announced unread.
+    """
 
 
 class Pacer(Protocol):

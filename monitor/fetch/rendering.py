@@ -16,6 +16,7 @@ from playwright import async_api as playwright
 from monitor.errors import FetchError
 from monitor.fetch import faults, page_scripts, statuses
 from monitor.fetch.deadline import Deadline
+from monitor.fetch.pacing import StoppedError
 from monitor.fetch.settling import Glance, Settling
 from monitor.fetch.transport import Reading, Reply
 from monitor.model import Request, Response
@@ -51,7 +52,7 @@ class Rendering:
         self._bytes_left = _BODIES_PER_PAGE * self._site.limits.body_size
         self._lanes: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(_AT_ONCE_PER_HOST))
         self._all_lanes = asyncio.Semaphore(_AT_ONCE)
-        self._fatal: FetchError | None = None
+        self._fatal: FetchError | StoppedError | None = None
         self._missed: FetchError | None = None  # the first script or data that the page asked for in vain
 
     async def run(self) -> Response:
@@ -136,8 +137,8 @@ class Rendering:
             self._settling.asked()
         try:
             return await self._fetch(asked, is_page)
-        except FetchError as error:
-            if is_page:
+        except (FetchError, StoppedError) as error:
+            if is_page or isinstance(error, StoppedError):
                 self._fatal = error
             elif host_of(asked.url) == self._host or error.cause in ("robots", "private_address", "too_large"):
                 self._missed = self._missed or error
@@ -160,7 +161,8 @@ class Rendering:
             # A third party that does not answer, as counters often do not, must leave time for the rest.
             deadline = Deadline(timeout if is_page or host == self._host else timeout / 3, self._deadline)
             self._visit.cookies.adopt(asked.url, headers.get("cookie", ""))
-            reply = await _in_thread(lambda: self._visit.exchange(request, deadline, Reading(limit, errors_too=True)))
+            reading = Reading(limit, errors_too=True)
+            reply = await _in_thread(lambda: self._visit.exchange(request, deadline, reading, paced=is_page))
         self._bytes_left -= len(reply.body)
         if host == self._host and not is_page and (reply.status >= 500 or reply.status == 429):
             self._missed = self._missed or statuses.failure(reply, self._visit.now())

@@ -1,9 +1,10 @@
 """The requests of one check: redirects, cookies, robots.txt, pauses and pacing."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from time import monotonic, sleep
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from monitor.config.settings import Site
@@ -13,7 +14,7 @@ from monitor.fetch.cookies import Cookies
 from monitor.fetch.deadline import Deadline
 from monitor.fetch.headers import headers_for
 from monitor.fetch.hosts import Host, Hosts, copy_of
-from monitor.fetch.pacing import Pacer
+from monitor.fetch.pacing import Pacer, StoppedError
 from monitor.fetch.routes import Router
 from monitor.fetch.transport import Reading, Reply, Transport
 from monitor.model import Request, Response, Validators
@@ -36,6 +37,7 @@ class Shared:
     pacer: Pacer
     browser: Callable[[], "Browser"]
     now: Callable[[], datetime]
+    stopping: threading.Event
 
 
 class Visit:
@@ -69,14 +71,19 @@ class Visit:
     def new_deadline(self) -> Deadline:
         return Deadline(self.site.timeout.total_seconds())
 
-    def exchange(self, request: Request, deadline: Deadline, read: Reading, sent: Validators | None = None) -> Reply:
-        """The reply at the end of the redirects, whatever its status."""
+    def exchange(
+        self, request: Request, deadline: Deadline, read: Reading, sent: Validators | None = None, *, paced: bool = True
+    ) -> Reply:
+        """The reply at the end of the redirects, whatever its status.
+
+        What a page loads for itself is not `paced`: it shares the page's turn, and the next gap counts from its end.
+        """
         request = first = _checked(request)
         permanent = True
         for hop in range(self.site.limits.redirects + 1):
             host = self._shared.hosts.get(origin_of(request.url))
             crawl_delay = self._obey_robots(host, request.url, deadline, on_its_time=hop > 0)
-            reply = self._send(request, host, crawl_delay, deadline, read, sent)
+            reply = self._send(request, host, crawl_delay, deadline, read, sent, paced)
             if reply.status not in statuses.REDIRECTS:
                 reply.moved_to = reply.url if permanent and reply.url != first.url else None
                 return reply
@@ -93,14 +100,16 @@ class Visit:
         deadline: Deadline,
         read: Reading,
         sent: Validators | None,
+        paced: bool,
     ) -> Reply:
         shared = self._shared
         route = shared.router.route(host.origin, self.site, trusted=self._trusted)
         delay = max(self.site.delay.total_seconds(), crawl_delay)
         self._refuse_if_paused(host)
-        if delay and (wait := shared.pacer.reserve(route.host, delay)):
+        if paced and delay and (wait := shared.pacer.reserve(route.host, delay)):
             deadline.excuse(now := monotonic(), now + wait)
-            sleep(wait)
+            if shared.stopping.wait(wait):
+                raise StoppedError("monitor is stopping")
             self._refuse_if_paused(shared.hosts.get(host.origin))
         headers = headers_for(request, self.site, self.cookies.for_url(request.url), sent)
         try:
@@ -147,7 +156,7 @@ class Visit:
         for hop in range(_ROBOTS_REDIRECTS + 1):
             try:
                 asked = self._shared.hosts.get(origin_of(request.url))
-                reply = self._send(request, asked, 0.0, deadline, _ROBOTS_READING, None)
+                reply = self._send(request, asked, 0.0, deadline, _ROBOTS_READING, sent=None, paced=True)
                 if reply.status not in statuses.REDIRECTS:
                     return self._robots_in(reply)
                 request = statuses.redirected(request, reply)

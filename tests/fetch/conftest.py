@@ -17,8 +17,8 @@ def clock():
 def make_fetcher(tmp_path, clock):
     with ExitStack() as stack:
 
-        def make(hosts=None, **settings):
-            return stack.enter_context(closing(Fetcher(Config(tmp_path, **settings), hosts, clock)))
+        def make(hosts=None, stopping=None, **settings):
+            return stack.enter_context(closing(Fetcher(Config(tmp_path, **settings), hosts, clock, stopping)))
 
         yield make
 

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from ipaddress import ip_network
@@ -60,6 +61,15 @@ def test_scripts_draw_the_page_from_its_route_after_a_redirect_and_a_timer(brows
     assert "<li>通知</li>" in response.body.decode() and b"Enable scripts" not in response.body
     assert (response.url, response.content_type) == (server.url + "/app/#/notices", "text/html; charset=utf-8")
     assert paths(server) == list(pages) and server.seen[-1].body == b"#/notices"
+
+
+def test_a_page_and_its_scripts_are_one_turn_and_the_next_gap_counts_from_their_end(browsing, serve):
+    times, tags = [], "".join(f"<script src={n}.js></script>" for n in range(20))
+    answers = {"/": PROSE + tags, "/next": "ok"}
+    server = serve(lambda seen: times.append(time.monotonic()) or answers.get(seen.path, script("document.write('+')")))
+    assert get(browsing, server.url, render=True, delay=600).body.count(b"</script>+") == 20
+    get(browsing, server.url + "/next", delay=2)
+    assert times[-1] - times[-2] > 1.99
 
 
 def test_a_gbk_page_comes_back_as_utf8_with_its_links_as_the_browser_sends_them(browsing, serve):

@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import text
@@ -19,6 +20,7 @@ from monitor.fetch.transport import Reply
 from monitor.store.hosts import StoredHosts
 from tests.support import servers
 from tests.support.fetching import failure, get, paths, redirect
+from tests.support.notices import Board, Watcher
 from tests.support.web import Answer
 
 NOON = datetime(2026, 3, 5, 12, tzinfo=UTC)
@@ -83,9 +85,9 @@ def test_crawl_delay_counts_from_robots_txt_when_the_site_has_no_delay(fetcher, 
     assert times[1] - times[0] > 0.19
 
 
-def test_a_waiting_thread_holds_up_no_other_host_and_heeds_a_pause_that_came_meanwhile(fetcher, serve, monkeypatch):
+def test_a_waiting_thread_holds_up_no_other_host_and_heeds_a_pause_that_came_meanwhile(make_fetcher, serve):
     asleep, wake = threading.Event(), threading.Event()
-    monkeypatch.setattr("monitor.fetch.visit.sleep", lambda seconds: asleep.set() or wake.wait(60))
+    fetcher = make_fetcher(stopping=SimpleNamespace(wait=lambda seconds: asleep.set() or not wake.wait(60)))
     slow, other = serve(lambda seen: "ok"), serve(lambda seen: "ok")
     get(fetcher, slow.url, delay=100)
     with ThreadPoolExecutor() as pool:
@@ -95,6 +97,22 @@ def test_a_waiting_thread_holds_up_no_other_host_and_heeds_a_pause_that_came_mea
         failure(get, fetcher, slow.url)
         wake.set()
     assert waiting.result().cause == "rate_limited" and "/late" not in paths(slow)
+
+
+def test_a_stop_ends_the_wait_for_a_turn_and_is_held_against_neither_site_nor_page(serve, tmp_path):
+    board = Board(serve)
+    watcher = Watcher(board, tmp_path)
+    with watcher.runtime as runtime:
+        watcher.check()
+        titles = board.publish()
+        watcher.set(delay=timedelta(minutes=10))
+        stop = threading.Timer(0.3, runtime.stopping.set)
+        stop.start()
+        assert watcher.check() == [] and watcher.state.failures == 0
+        stop.join()
+        runtime.stopping.clear()
+        watcher.set(delay=timedelta())
+        assert watcher.check() == titles and watcher.page(board.listed[0]).text
 
 
 def test_overlapping_waits_are_excused_once_and_only_so_far():
