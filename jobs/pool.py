@@ -62,11 +62,13 @@ def next_width(width: float, ages: list[float], cpu_share: float, crowding: floa
 
 
 class HostPool:
-    def __init__(self, limit: int, *, idle_seconds: float = 20) -> None:
+    def __init__(self, limit: int, *, idle_seconds: float = 20, congested: Callable[[], bool] = lambda: False) -> None:
+        """While `congested`, work queues for something of our own, and more of it would only hold more memory."""
         share_one_heap()
         self._limit = limit
         self._most_per_host = max(_PER_HOST + 1, limit // 8)
         self._idle_seconds = idle_seconds
+        self._congested = congested
         self._lock = threading.Lock()
         self._drained = threading.Condition(self._lock)
         self._backlog = threading.Condition(self._lock)
@@ -195,7 +197,7 @@ class HostPool:
                 now = time.monotonic()
                 cpu_share += ((time.process_time() - used) / (now - began) - cpu_share) / 2
                 crowding += ((now - began > pause + _LATE) - crowding) / 4
-                self._adjust(now, cpu_share, crowding)
+                self._adjust(now, 1.0 if self._congested() else cpu_share, crowding)
 
     def _adjust(self, now: float, cpu_share: float, crowding: float) -> None:
         ages = []

@@ -38,6 +38,7 @@ class ListProgress:
     selectors: tuple[str, ...] = ()
     sources: Mapping[str, Source] = field(default_factory=dict)
     grows_at_top: bool = False
+    grows_at_bottom: bool = False
     paged: bool = False  # the list had a second page
     backlog: Backlog | None = None
     end: End | None = None
@@ -54,6 +55,7 @@ class ListProgress:
             tuple(progress["selectors"]),
             {name: Source(**source) for name, source in progress["sources"].items()},
             progress["grows_at_top"],
+            progress["grows_at_bottom"],
             progress["paged"],
             progress["backlog"] and Backlog(**progress["backlog"]),
             progress["end"] and End(**progress["end"]),

@@ -23,7 +23,7 @@ _UNSEEN = ["script", "style", "noscript", "template", "svg", "select", "textarea
 _AROUND = ["a", "nav", "footer", "aside", "button", "label"]
 _INLINE = ["b", "strong", "i", "em", "span", "font", "u", "code"]
 _HIDDEN = '[hidden], dialog:not([open]), [style*="display:none"], [style*="display: none"], [aria-hidden="true"]'
-_SHOWN_PARAGRAPH = f"p:not({_HIDDEN}, :is({', '.join(_UNSEEN + _AROUND)}, {_HIDDEN}) *)"
+_MAY_NOT_SHOW = frozenset({*_UNSEEN, *_AROUND, "dialog"})
 _EMBEDDED = 'iframe[src], frame, embed, object, video, img, meta[http-equiv="refresh" i]'
 _MOUNT_POINT = "#app, #root, #__next, #__nuxt, app-root"
 _SMALL_PRINT = re.compile(
@@ -110,23 +110,36 @@ def _html_cause(document: Document) -> str | None:
 
 def _has_long_prose(tree: LexborHTMLParser) -> bool:
     """The quick way out for most real pages."""
-    size = 0
-    for paragraph in tree.tags("p")[:200]:
+    size, paragraphs = 0, tree.tags("p")[:200]
+    for paragraph in paragraphs:
         size += _size(paragraph.text(deep=False, strip=True))
         if size > 2 * _LONGEST_STAND_IN:
             return True
-    return size > _LONGEST_STAND_IN and _own_prose(tree) > _LONGEST_STAND_IN
+    return size > _LONGEST_STAND_IN and _own_prose(paragraphs) > _LONGEST_STAND_IN
 
 
-def _own_prose(tree: LexborHTMLParser) -> int:
-    """How much the page says in paragraphs that show, which takes no copy of the tree to tell."""
-    texts = (paragraph.text() for paragraph in tree.css(_SHOWN_PARAGRAPH)[:200] if _is_one_text(paragraph))
-    return sum(_size(line) for line in map(_plain, texts) if _is_own(line))
+def _own_prose(paragraphs: list[LexborNode]) -> int:
+    """The least that a page says, which takes no copy of its tree to tell."""
+    size = 0
+    for paragraph in paragraphs:
+        text = paragraph.first_child
+        if text and text.is_text_node and not text.next and _surely_shows(paragraph):
+            size += _size(line) if _is_own(line := _plain(text.text_content or "")) else 0
+        if size > _LONGEST_STAND_IN:
+            break
+    return size
 
 
-def _is_one_text(node: LexborNode) -> bool:
-    child = node.first_child
-    return child is not None and child.is_text_node and child.next is None
+def _surely_shows(node: LexborNode) -> bool:
+    outer: LexborNode | None = node
+    while outer and outer.tag not in _MAY_NOT_SHOW:
+        attributes = outer.attributes
+        if "hidden" in attributes or "aria-hidden" in attributes or "none" in (attributes.get("style") or ""):
+            return False
+        if outer.tag == "body":
+            return True
+        outer = outer.parent
+    return False
 
 
 def _what_is_said(shared: LexborHTMLParser, title: str) -> _Said | None:

@@ -15,10 +15,18 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from monitor.errors import ConfigError, StorageError
 from monitor.store import migrate
 from monitor.store.claims import AdvisoryClaims, Claims, file_claims
-from monitor.store.engines import BUSY_SECONDS, postgresql_engine, sqlite_driver, sqlite_engine
+from monitor.store.engines import (
+    BUSY_SECONDS,
+    POSTGRESQL_CONNECTIONS,
+    Connections,
+    postgresql_engine,
+    sqlite_driver,
+    sqlite_engine,
+)
 from monitor.store.files import open_data_file
 
 FILE_NAME = "monitor.db"
+_FAULTS = (SQLAlchemyError, sqlite3.Error)
 
 
 class Database:
@@ -26,17 +34,19 @@ class Database:
         address = _address(url, data_dir)
         self.path: Path | None = None  # of the SQLite file
         self._claims: Claims
+        self._writing: set[int] = set()  # the threads that write, or wait to
         self._write_lock: AbstractContextManager[Any]
         if isinstance(address, Path):
             self.path, self.name = address, str(address)
-            self._reader = sqlite_engine(address, writes=False, read_only=read_only)
-            self._writer = sqlite_engine(address, writes=True, read_only=read_only)
+            self._readers = Connections(sqlite_engine(address, writes=False, read_only=read_only), keep_one=True)
+            self._writers = Connections(sqlite_engine(address, writes=True, read_only=read_only), keep_one=True)
             self._claims = file_claims(address.with_suffix(".claims"))
             self._write_lock = threading.Lock()  # fairer and quicker than SQLite's own busy wait
         else:
             self.name = address.set(query={}).render_as_string(hide_password=True)
-            self._reader = self._writer = postgresql_engine(address)
-            self._claims = AdvisoryClaims(self._writer)
+            engine = postgresql_engine(address)
+            self._readers = self._writers = Connections(engine, keep_one=False)
+            self._claims = AdvisoryClaims(engine)
             self._write_lock = nullcontext()
 
     @classmethod
@@ -75,29 +85,44 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self._reader.connect() as connection:
-            yield connection
+        try:
+            with self._readers.lend() as connection:
+                yield connection
+        except _FAULTS as error:
+            raise self._explanation(error) from error
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction. Keep it short, and never open another inside it."""
-        with self._explained(), self._write_lock, self._writer.begin() as connection:
-            if self.path:  # the driver's own BEGIN comes after a transaction's reads, which loses updates
-                sqlite_driver(connection).execute("BEGIN IMMEDIATE")
-            yield connection
+        self._writing.add(thread := threading.get_ident())
+        try:
+            with self._write_lock, self._writers.lend() as connection, connection.begin():
+                if self.path:  # the driver's own BEGIN comes after a transaction's reads, which loses updates
+                    sqlite_driver(connection).execute("BEGIN IMMEDIATE")
+                yield connection
+        except _FAULTS as error:
+            raise self._explanation(error) from error
+        finally:
+            self._writing.discard(thread)
+
+    def is_congested(self) -> bool:
+        """Whether this process's threads are queueing to write."""
+        return len(self._writing) > (2 if self.path else POSTGRESQL_CONNECTIONS)
 
     @contextmanager
     def claim(self, name: str) -> Iterator[bool]:
         """Yields whether this thread alone, of all processes, now holds `name`."""
         with ExitStack() as stack:
-            with self._explained(OSError):
+            try:
                 won = stack.enter_context(self._claims.claim(name))
+            except (*_FAULTS, OSError) as error:
+                raise self._explanation(error) from error
             yield won
 
     def close(self) -> None:
         self._claims.close()
-        self._reader.dispose()
-        self._writer.dispose()
+        self._readers.close()
+        self._writers.close()
 
     def __enter__(self) -> Self:
         return self
@@ -105,23 +130,19 @@ class Database:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    @contextmanager
-    def _explained(self, *also: type[Exception]) -> Iterator[None]:
-        faults: tuple[type[Exception], ...] = (SQLAlchemyError, sqlite3.Error, *also)
-        try:
-            yield
-        except faults as error:
-            cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
-            hint = ". Run this as the user who owns it, or with sudo" if isinstance(error, PermissionError) else ""
-            raise StorageError(f"cannot use the database {self.name}: {' '.join(str(cause).split())}{hint}") from error
+    def _explanation(self, error: Exception) -> StorageError:
+        cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
+        hint = ". Run this as the user who owns it, or with sudo" if isinstance(error, PermissionError) else ""
+        return StorageError(f"cannot use the database {self.name}: {' '.join(str(cause).split())}{hint}")
 
     @contextmanager
     def _closed_on_error(self) -> Iterator[None]:
         try:
-            with self._explained(OSError):
-                yield
-        except BaseException:
+            yield
+        except BaseException as error:
             self.close()
+            if isinstance(error, (*_FAULTS, OSError)):
+                raise self._explanation(error) from error
             raise
 
 

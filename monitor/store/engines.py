@@ -3,6 +3,9 @@
 import json
 import os
 import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 from urllib.parse import quote
@@ -12,11 +15,45 @@ from sqlalchemy import URL, Connection, Engine, QueuePool, create_engine
 from monitor.errors import ConfigError
 
 BUSY_SECONDS = 20
+POSTGRESQL_CONNECTIONS = 14
 _COMMON: dict[str, Any] = {
     "hide_parameters": True,
     "json_serializer": json.JSONEncoder(separators=(",", ":")).encode,
     "pool_timeout": 60,
 }
+
+
+class Connections:
+    """An engine's connections. `keep_one` spares most uses the trip to its pool, and so the pool's test of health."""
+
+    def __init__(self, engine: Engine, *, keep_one: bool) -> None:
+        self._engine, self._keep_one = engine, keep_one
+        self._kept: Connection | None = None
+        self._lent = threading.Lock()
+
+    @contextmanager
+    def lend(self) -> Iterator[Connection]:
+        if not (self._keep_one and self._lent.acquire(blocking=False)):
+            with self._engine.connect() as connection:
+                yield connection
+            return
+        try:
+            connection, self._kept = self._kept or self._engine.connect(), None
+            try:
+                yield connection
+                connection.rollback()
+            except BaseException:
+                connection.close()
+                raise
+            self._kept = connection
+        finally:
+            self._lent.release()
+
+    def close(self) -> None:
+        kept, self._kept = self._kept, None
+        if kept:
+            kept.close()
+        self._engine.dispose()
 
 
 def sqlite_engine(path: Path, *, writes: bool, read_only: bool = False) -> Engine:
@@ -53,7 +90,7 @@ def postgresql_engine(url: URL) -> Engine:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_size=6,
-            max_overflow=8,
+            max_overflow=POSTGRESQL_CONNECTIONS - 6,
             pool_pre_ping=True,
             connect_args={name: value for name, value in driver.items() if name not in url.query},
             **_COMMON,

@@ -68,5 +68,12 @@ def test_a_real_page_passes(body):
     assert trouble(body) is None
 
 
+@pytest.mark.parametrize("holder", ["footer", "div hidden", 'div style="display: none"', "dialog"])
+def test_prose_that_is_not_the_pages_own_does_not_hide_a_notice(holder):
+    terms = "<p>These terms apply to all who use the services of the city, and may change at any time.</p>" * 30
+    aside = f"<{holder}><div><div>{terms}</div></div></{holder.split()[0]}>"
+    assert trouble(f"<h1>We are down for maintenance.</h1>{aside}").cause == "maintenance"
+
+
 def test_a_shell_says_what_to_set():
     assert "render = true" in trouble("<p>Loading…</p><script src=a.js></script>").message

@@ -172,3 +172,10 @@ def test_broken_markup_never_aborts_a_page(scraps, items):
     listing = read(html, **items)
     assert len(set(found(listing))) == len(listing.items)
     assert all(url.startswith("https://") for url in found(read(html, listing.selectors, **items)))
+
+
+def test_the_digest_sees_links_however_deep_they_lie_in_their_rows():
+    row = '<li><a href="/tag/t">t</a><div><h3><a href="{href}">{title}</a></h3></div> {day}</li>'
+    before, after = (page(listed(numbers, row)) for numbers in (range(1, 7), range(6)))
+    selectors = read(before).selectors
+    assert list_digest(document(before), selectors) != list_digest(document(after), selectors)

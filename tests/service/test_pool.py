@@ -42,6 +42,18 @@ def test_a_paced_host_takes_two_threads_and_leaves_the_rest(gate):
         assert (pool.load().running, pool.load().queued) == (2, 38)
 
 
+def test_it_does_not_grow_while_work_queues_for_the_database(gate):
+    congested = threading.Event()
+    congested.set()
+    with closing(HostPool(16, congested=congested.is_set)) as pool:
+        for n in range(16):
+            pool.submit(f"host{n}", gate.wait)
+        time.sleep(0.3)
+        assert pool.load().running == 2
+        congested.clear()
+        wait_until(lambda: pool.load().running == 16)
+
+
 def test_long_checks_do_not_starve_their_hosts_other_sites(gate):
     ran = threading.Event()
     with closing(HostPool(128)) as pool:

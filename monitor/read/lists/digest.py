@@ -19,13 +19,15 @@ def html_list_digest(document: Document, selectors: tuple[str, ...]) -> str | No
     if not selectors or (spec and spec.xpath):
         return None
     document = document.expanded
-    parts = [document.url, document.base_url]
+    # The count of links gives away what the known lists cannot: a new list beside them, or a pager after them.
+    parts = [document.url, document.base_url, str(document.source.count("<a ") + document.source.count("<A "))]
     for selector in selectors:
         # A new row may shift the positions that a selector counts, so look at all that they told apart.
         anywhere = _POSITION.sub("", selector)
         rows = matches(document.tree, anywhere)
         if not rows or (len(rows) == 1 and len(selectors) == 1 and not spec):
             return None  # one row does not show where a second will stand
+        # Not one selector for both: lexbor's `:is(rows) a` finds only the rows' children.
         links = [link for row in _outermost(rows) for link in row.css(LINK_QUERY)]
         targets = [
             value

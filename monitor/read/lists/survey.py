@@ -66,9 +66,10 @@ class Survey:
         """False if the list might yet be one of places in the page itself."""
         if self._users_selector:
             return bool(self._selected_rows)
+        repeated = [rated for rated in self._chosen if len(rated.candidate.sample) > 2]
         if self._remembered:
-            return self._found_remembered
-        return any(rated.is_convincing and rated.candidate.dated >= 0.5 for rated in self._chosen)
+            return bool(repeated) and self._found_remembered
+        return any(rated.is_convincing and rated.candidate.dated >= 0.5 for rated in repeated)
 
     @property
     def lists_entries(self) -> bool:
