@@ -29,9 +29,9 @@ def migrate(
     from monitor.store.copying import copy_all
     from monitor.store.database import Database
 
-    settings = load_config(config, required=False, secrets=False)
-    if not to.startswith(("postgresql://", "postgres://", "postgresql+psycopg://")):
+    if not _is_postgresql(to):
         raise ConfigError('--to takes a PostgreSQL URL such as "postgresql://user@host/monitor"')
+    settings = load_config(config, required=False, secrets=False)
     if not (settings.database or "sqlite").startswith("sqlite"):
         raise ConfigError(
             f"`database` in {settings.path} does not name an SQLite file, so there is nothing to move. "
@@ -52,3 +52,13 @@ def migrate(
         copy_all(source, target, lambda name, rows: say(f"{rows:>12,}  {name}"))
     say(f"Moved to {target.name}, and every table's count agrees. {source.name} is unchanged.")
     say(f"Now set `database` to that URL at the top of {settings.path or 'your config'}, and start the daemon again.")
+
+
+def _is_postgresql(url: str) -> bool:
+    from sqlalchemy import make_url
+    from sqlalchemy.exc import ArgumentError
+
+    try:
+        return make_url(url).get_backend_name() in ("postgresql", "postgres")
+    except (ArgumentError, ValueError):
+        return False

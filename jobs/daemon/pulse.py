@@ -12,7 +12,7 @@ _CRAWLED_PAGE = timedelta(seconds=2)  # on average. A slower crawl goes on where
 
 def signs_of_work(counts: Mapping[str, int]) -> int:
     """Grows while a long check reads one page after another."""
-    return sum(counts.get(name, 0) for name in ("cache_hits", "cache_misses", "pages_crawled"))
+    return counts.get("cache_hits", 0) + counts.get("cache_misses", 0)
 
 
 class Progress:

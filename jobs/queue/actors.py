@@ -34,7 +34,8 @@ class Actors:
         self.finished = 0
         self.read_sites()
         for name, act in ((CHECK, self.check), (CRAWL, self.crawl)):
-            dramatiq.actor(actor_name=name, queue_name=name, broker=broker)(act)
+            actor = dramatiq.actor(actor_name=name, queue_name=name, broker=broker)(act)
+            actor.logger.setLevel(logging.INFO)  # or --verbose has two lines of Dramatiq's for each task
 
     @property
     def running(self) -> int:

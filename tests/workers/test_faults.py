@@ -8,6 +8,7 @@ import pymongo
 import redis
 
 from tests.support import servers
+from tests.support.campus import Campus
 from tests.support.cluster import Cluster, eventually
 
 BOARDS = ["a-news", "a-jobs", "b-news", "c-news"]
@@ -26,27 +27,30 @@ def test_no_fault_loses_a_page_or_makes_a_second_event(tmp_path, serve, mongo):
         closing(Cluster(tmp_path, serve, postgres.new_database(), queue.url)) as cluster,
     ):
         stores = f'cache.url = "{mongo.url}/faults"\nfingerprints = {{ backend = "redis", url = "{queue.url}" }}'
-        cluster.configure(*BOARDS, top=f"concurrency = 8\n{stores}")
+        campus = Campus(serve, posts=4)
+        crawl = f'[[sites]]\nname = "campus"\nurl = "{campus.url}/"\nwatch = "site"'
+        cluster.configure(*BOARDS, top=f"concurrency = 8\n{stores}", more=crawl)
         published = []
 
         def publish():
             published.extend(cluster.publish(board) for board in BOARDS)
+            published.append(campus.url + campus.publish())
 
         def publish_and_await():
             publish()
             cluster.await_alerts(published)
 
-        # All start together on an empty database, but the first check can go only to the doomed worker.
+        # These start together on an empty database. The worker is alone until it has a check that hangs.
         schedulers = [cluster.scheduler(), cluster.scheduler()]
         doomed = cluster.worker("doomed")
-        cluster.await_baselines(len(BOARDS))
+        cluster.await_baselines(len(BOARDS) + 1)
         cluster.held.add("c-news")
         eventually(lambda: cluster.open["c-news"])
         others = [cluster.worker("second"), cluster.worker("third")]
         eventually(lambda: all("READY=1" in worker.notices for worker in others))
         published += [cluster.publish(board) for board in BOARDS[:3]]
         cluster.await_alerts(published)
-        assert set(cluster.most_open.values()) <= {1}, "two workers checked a site at once"
+        assert {cluster.most_open[board] for board in BOARDS} == {1}, "two workers checked a site at once"
         assert sorted(map(is_scheduling, schedulers)) == [False, True]
 
         publish()
@@ -84,7 +88,7 @@ def test_no_fault_loses_a_page_or_makes_a_second_event(tmp_path, serve, mongo):
         assert [each.process.poll() for each in (standby, *others)] == [None] * 3
         assert not any("broke down" in each.log or "Traceback" in each.log for each in (*schedulers, *others))
         with pymongo.MongoClient(mongo.url) as client:
-            assert client.faults.pages.count_documents({}) == len(published)
+            assert client.faults.pages.count_documents({}) >= len(published)
         shown = {worker["name"]: worker for worker in json.loads(cluster.run("status", "--json").stdout)["workers"]}
         assert shown.keys() == {"doomed", "second", "third"}
         assert all(shown[name]["alive"] and shown[name]["checks"] for name in ("second", "third"))

@@ -133,8 +133,9 @@ def test_a_write_during_the_copy_undoes_it(home, target):
 def test_what_cannot_be_moved_is_explained(tmp_path, serve, target):
     home = Home(tmp_path, serve)
     home.configure()
-    with pytest.raises(ConfigError, match="takes a PostgreSQL URL"):
-        migrate("other.db", home.path)
+    for mistaken in ("other.db", "sqlite:///other.db", "postgresql://127.0.0.1:port/monitor"):
+        with pytest.raises(ConfigError, match="takes a PostgreSQL URL"):
+            migrate(mistaken, home.path)
     with pytest.raises(StorageError, match="Nothing is stored"):
         migrate(target, home.path)
     home.configure(top=f'database = "{target}"')
