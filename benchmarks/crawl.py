@@ -62,18 +62,20 @@ class LargeSite(Campus):
 
 
 def run_round(name, site, config):
-    process = subprocess.Popen([sys.executable, "-m", "jobs", "check", "--config", config], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, "-m", "jobs", "check", "--config", config], stdout=sys.stderr)
     peak = 0  # read from /proc, since the figure that wait4 gives includes this process's memory
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
         found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
         peak = int(found[1]) if found else peak
         time.sleep(0.05)
     _, status, usage = ended
+    if status:
+        sys.exit(f"The check of the {name} failed.")
     asked = site.asked()
     read = len({target for target in asked if target.startswith("/post/")})
     trapped = sum(target.startswith(TRAPS) for target in asked)
     print(
-        f"{name}: status {os.waitstatus_to_exitcode(status)}, {len(asked):,} requests ({trapped} in traps), "
+        f"{name}: {len(asked):,} requests ({trapped} in traps), "
         f"{read:,} of {len(site.days):,} articles, {usage.ru_utime + usage.ru_stime:.1f} s of CPU, "
         f"peak {peak * 1024 / 1e6:.0f} MB",
         flush=True,

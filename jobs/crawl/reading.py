@@ -12,7 +12,6 @@ from monitor.errors import ExtractError
 from monitor.model import Article, Listing, Request, Response, Validators
 from monitor.read.article import read_article
 from monitor.read.document import Document, open_document
-from monitor.read.emptiness import says_it_is_empty
 from monitor.read.links import Link, read_links
 from monitor.read.listing import read_listing
 from monitor.read.trouble import find_trouble
@@ -77,6 +76,8 @@ def read(crawl: Crawl, response: Response, *, is_entry: bool) -> Reading:
 
 
 def _reading(response: Response, document: Document) -> Reading:
+    from monitor.read.emptiness import says_it_is_empty  # it can only be imported after the list reader
+
     wishes = header_wishes(response.robots_tag)
     listing = read_listing(document)
     if document.kind not in ("html", "text"):
