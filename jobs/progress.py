@@ -48,18 +48,14 @@ class ListProgress:
         """Nothing carries over once the settings that choose the list have changed."""
         if progress.get("rules") != rules_of(site):
             return cls()
-        return cls(
-            progress["rules"],
-            progress["watched_since"],
-            progress["full_at"],
-            tuple(progress["selectors"]),
-            {name: Source(**source) for name, source in progress["sources"].items()},
-            progress["grows_at_top"],
-            progress["grows_at_bottom"],
-            progress["paged"],
-            progress["backlog"] and Backlog(**progress["backlog"]),
-            progress["end"] and End(**progress["end"]),
-        )
+        backlog, end = progress.get("backlog"), progress.get("end")
+        nested = {
+            "selectors": tuple(progress["selectors"]),
+            "sources": {name: Source(**source) for name, source in progress["sources"].items()},
+            "backlog": backlog and Backlog(**backlog),
+            "end": end and End(**end),
+        }
+        return cls(**{**progress, **nested})  # a field that an earlier version did not store takes its default
 
     def as_json(self) -> dict[str, Any]:
         return _fields_of(self) | {

@@ -59,6 +59,10 @@ def check_and_report(config: Config, sites: Sequence[Site], as_json: bool = Fals
                     say(line)
 
             check_all(runtime, sites, report)
+        if config.summary:
+            from jobs.summary import summarize_if_due
+
+            summarize_if_due(runtime)
         delivery = deliver_owed(runtime, echo=warn if as_json else say)
         sweep_if_due(runtime)
     if as_json:
