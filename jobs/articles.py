@@ -4,6 +4,7 @@ import logging
 
 from jobs.context import Check
 from monitor.decide.keys import is_route, url_key
+from monitor.decide.likeness import is_front_page
 from monitor.decide.news import with_article
 from monitor.errors import ExtractError
 from monitor.model import ROW_FRAGMENT, Article, Request, Response
@@ -39,7 +40,7 @@ def read_page(check: Check, page: StoredPage) -> tuple[StoredPage, Article]:
 def read_reply(check: Check, page: StoredPage, response: Response) -> Article:
     """Raises ExtractError unless the reply is the page itself."""
     landed = url_key(response.url)
-    if landed != url_key(page.url) and (landed == url_key(check.site.url) or not landed.partition("/")[2]):
+    if landed != url_key(page.url) and (landed == url_key(check.site.url) or is_front_page(landed)):
         raise ExtractError("it redirects to the site's front page or list", cause="not_found")
     try:
         document = open_document(response.body, response.url, response.content_type, check.options)

@@ -64,12 +64,18 @@ def _watch(check: Check) -> None:
     if check.site.watch == "content":
         from jobs.content import watch_content
 
-        return watch_content(check)
+        watch_content(check)
+        return
     if check.site.watch == "site":
         from jobs.crawl import watch_site
 
-        return watch_site(check)
-    return _watch_links(check)
+        watch_site(check)
+    else:
+        _watch_links(check)
+    if check.site.revisit:
+        from jobs.revisit import revisit
+
+        revisit(check)
 
 
 def _watch_links(check: Check) -> None:
@@ -82,10 +88,6 @@ def _watch_links(check: Check) -> None:
             from jobs.settle import settle
 
             settle(check, listed)
-    if check.site.revisit:
-        from jobs.revisit import revisit
-
-        revisit(check)
 
 
 def _result(check: Check, before: SiteState, failure: SiteError | None) -> CheckResult:

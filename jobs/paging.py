@@ -29,6 +29,7 @@ class Paging:
         self.gave_up: str | None = None  # for the user, when pages may have been missed
         self.fault: SiteError | None = None  # fails the check, once what could be read is stored
         self.cutoff = Cutoff.of(check.site, check.state.good_at or check.state.baselined_at or check.now)
+        self.awaits_pager = False  # the next item may open a second page and leave the first as it is
         self._strange = Footing.FIRST if check.state.baselined_at is None else Footing.STRANGE
 
     def walk(self, rows: Sequence[Row], on: Footing, *, positional: bool = True) -> Walk:
@@ -42,6 +43,7 @@ class Paging:
             positional=positional,
             usual_length=self._before.lengths.get(rows[0].item.group, 0) if rows else 0,
             grows_at_top=self._before.grows_at_top,
+            was_paged=self._before.paged,
         )
 
     def take(self, walk: Walk) -> None:
@@ -50,11 +52,9 @@ class Paging:
 
     def page_back(self, walk: Walk, listing: Listing) -> None:
         """For the list that the entry page's pager continues."""
-        pager, rows = Pager(self._check, self._reader, listing), walk.pages[0]
-        order = order_of(rows, walk.today)
-        grew_at_top = walk.footing is Footing.FAMILIAR and not rows[0].known and rows[-1].known and len(rows) > 2
-        grows_at_top = order is not Order.OLDEST_FIRST and bool(grew_at_top or self._before.grows_at_top)
-        self.progress = replace(self.progress, grows_at_top=grows_at_top, paged=pager.has_more)
+        pager = Pager(self._check, self._reader, listing)
+        order = self._learn_order(walk, has_more=pager.has_more)
+        self.awaits_pager = order is Order.OLDEST_FIRST and walk.positional and not pager.has_more
         if pager.has_more and walk.positional and order is Order.OLDEST_FIRST:
             self._begin_oldest_first(walk, listing)
             return
@@ -77,6 +77,18 @@ class Paging:
             self._go_on(self._before.backlog)
         if self.progress.end:
             self._follow_to_the_end(self.progress.end)
+
+    def _learn_order(self, walk: Walk, *, has_more: bool) -> Order:
+        """Where neither dates nor numbers tell it, the end at which the list has grown does."""
+        rows, before = walk.pages[0], self._before
+        order = order_of(rows, walk.today)
+        familiar = walk.footing is Footing.FAMILIAR and len(rows) > 2
+        top, bottom = (familiar and row.known is None for row in (rows[0], rows[-1]))
+        at_top = order is not Order.OLDEST_FIRST and (before.grows_at_top or (top and not bottom))
+        appended = bottom and not before.paged and all(row.known for row in rows[: max(1, walk.usual_length)])
+        at_bottom = order is not Order.NEWEST_FIRST and not at_top and (before.grows_at_bottom or appended)
+        self.progress = replace(self.progress, grows_at_top=at_top, grows_at_bottom=at_bottom, paged=has_more)
+        return Order.OLDEST_FIRST if at_bottom else order
 
     def _postpone(self, pager: Pager) -> None:
         check = self._check
@@ -132,7 +144,11 @@ class Paging:
         if not self.progress.end:
             end = End(None, 0, reached=True) if spilled else End(listing.last_url, 0, reached=False)
             self.progress = replace(self.progress, end=end)
-        self.take(replace(walk, positional=False, footing=walk.footing if spilled else self._strange))
+        # A row above a known one was put there. One below them all may have slid in from the next page.
+        rows = walk.pages[0]
+        sure = len(rows) if spilled else max((place for place, row in enumerate(rows) if row.known), default=0)
+        self.take(replace(walk, pages=(rows[:sure],), positional=False))
+        self.take(replace(walk, pages=(rows[sure:],), positional=False, footing=self._strange))
 
     def _follow_to_the_end(self, end: End) -> None:
         """News in an oldest-first list is on its last page, which a first page that never changes cannot tell."""

@@ -13,7 +13,7 @@ from monitor.decide.likeness import days_differ
 from monitor.decide.news import page_event, with_failure
 from monitor.decide.routing import why_filtered
 from monitor.errors import ExtractError, SiteError
-from monitor.model import Article, DateSource, PageState, Verdict
+from monitor.model import Article, DateSource, PageState, Verdict, day_of
 from monitor.state import StoredPage
 from monitor.store import pages, search
 
@@ -63,13 +63,18 @@ def settle_article(check: Check, page: StoredPage, article: Article, listed: Col
     page = replace(page, state=PageState.SETTLED)
     # What an earlier check left pending is judged as of then.
     cutoff = Cutoff.of(check.site, min(check.state.good_at or page.first_seen, page.first_seen))
-    if page.date_source is not DateSource.LIST and cutoff.excludes(day := trusted_day(article)):
+    if _is_misdated(check, page, cutoff):
+        page = replace(page, published=None, date_source=None)
+    if page.date_source is DateSource.META and cutoff.excludes(day := trusted_day(article)):
         store(check, replace(page, verdict=Verdict.OLD, reason=cutoff.reason(day, "its publication meta")), article)
     elif found := _find_original(check, page, listed):
         original, evidence = found
         check.runtime.count("duplicates")
         store(check, replace(page, verdict=Verdict.ALIAS, alias_of=original.alias_of or original.id, reason=evidence))
         distrust(check, identity.unstable_tags(page, original))
+        if marks := identity.marks_of_repost(page, original):
+            with check.writing() as connection:
+                pages.add_marks(connection, page, marks)
     else:
         conclude(check, page, article)
 
@@ -105,6 +110,23 @@ def distrust(check: Check, tags: set[str]) -> None:
         check.learn(distrusted=sorted(before | tags))
 
 
+def _is_misdated(check: Check, page: StoredPage, cutoff: Cutoff) -> bool:
+    """Whether a new page's old date is its folder's, or the template's: then the latest known page bears it too."""
+    if page.published is None or page.date_source is DateSource.LIST or not cutoff.excludes(day_of(page.published)):
+        return False
+    if page.date_source is DateSource.URL or check.state.learned.get("template_date") == str(page.published):
+        return True
+    with check.runtime.database.read() as connection:
+        latest = (pages.get(connection, link.id) for link in pages.latest_links(connection, page.site_id, _LATEST))
+        other = next((found for found in latest if found and found.verdict in (Verdict.NEW, Verdict.BASELINE)), None)
+    if other is not None and other.fetched_at is None and other.attempts == 0:
+        other = _archive(check, other)
+    if other is None or (other.date_source, other.published) != (page.date_source, page.published):
+        return False
+    check.learn(template_date=str(page.published))
+    return True
+
+
 def _find_original(check: Check, page: StoredPage, listed: Collection[str] | None) -> tuple[StoredPage, str] | None:
     trust, site_id = trust_of(check), page.site_id
     with check.runtime.database.read() as connection:
@@ -116,7 +138,7 @@ def _find_original(check: Check, page: StoredPage, listed: Collection[str] | Non
         ids = [*(link.original for link in named), *(n for found in bearers.values() for n in found)]
         ids += identity.lookalikes(page, latest)
         twins = [twin for n in dict.fromkeys(ids) if n != page.id and (twin := pages.get(connection, n))]
-    # An alias bears no marks, so two bearers are two unlike pages.
+    # An alias under the same heading bears no marks, so two bearers are two unlike pages.
     shared = {name for name, found in bearers.items() if len(set(found) - {page.id}) > 1}
     fetches = _TWIN_FETCHES
     for twin in twins:

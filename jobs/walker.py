@@ -17,7 +17,7 @@ _LATEST = 300
 def rows_of(check: Check, items: Sequence[Item]) -> list[Row]:
     """Each page once. Learns from the items what is noise in the site's addresses."""
     check.use_key_rules(learn_identity(items, check.key_rules))
-    rows = _keyed(check, items)
+    rows = keyed_rows(check, items)
     unseen = [row.item for row in rows if row.known is None]
     if not unseen or check.state.baselined_at is None:
         return rows
@@ -31,7 +31,7 @@ def rows_of(check: Check, items: Sequence[Item]) -> list[Row]:
     return [moved.get(row.key, row) for row in rows]
 
 
-def _keyed(check: Check, items: Sequence[Item]) -> list[Row]:
+def keyed_rows(check: Check, items: Sequence[Item]) -> list[Row]:
     rules = check.key_rules
     by_key: dict[str, Item] = {}
     for item in items:

@@ -1,5 +1,6 @@
 """Holds a page's lines against its snapshot, and leaves out what moving regions account for."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from monitor.decide.movement import Movement
 from monitor.decide.snapshot import Line, Snapshot
 from monitor.read.facts import states_fact
 
+_DIGITS = re.compile(r"\d+")
 _CAPTION = 40  # UTF-8 bytes; less than this around a moving part is only its label
 
 
@@ -78,7 +80,7 @@ class _Comparer:
         gone = [line for line in gone if not line.moving and line.block.mark not in self.frame]
         come = [line for line in come if not line.moving and line.block.mark not in self.old.frame]
         gone, come = self.without_variants(gone), self.without_variants(come)
-        edits = edited_pairs([*map(self.text, gone)], [*map(self.text, come)])
+        edits = edited_pairs([*map(self.wording, gone)], [*map(self.wording, come)])
         edited_old, edited_new = {i for i, _ in edits}, {j for _, j in edits}
         room -= Counter(come[j].block.shape for j in edited_new if come[j].pattern)
         displaced = self.displaced([(i, line) for i, line in enumerate(gone) if i not in edited_old], room)
@@ -134,6 +136,10 @@ class _Comparer:
 
     def shown_link(self, line: Line) -> str:
         return f"{masked(line.block.text, self.lens.ignore)} → {self.lens.address(line.block)}".strip()
+
+    def wording(self, line: Line) -> str:
+        """To pair lines by. A short one with a price and a moving part is the same line whatever its figures."""
+        return _DIGITS.sub("0", line.pattern) if states_fact(line.pattern) else self.text(line)
 
     def text(self, line: Line) -> str:
         return line.pattern or self.lens.key(line.block)

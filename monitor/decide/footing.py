@@ -1,39 +1,40 @@
 """Whether a list that was just read is the one we have been watching."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 
+from monitor.decide.likeness import shape_of
 from monitor.decide.listing import Footing
 from monitor.decide.rows import Row
 
-_TRICKLE = 5  # more rows than this, where there were none, were there all along
+_TRICKLE, _HANDFUL, _BURST = 2, 5, 10  # rows that may arrive between two checks, from usual to unusual
+_BACK_DATING = 7  # days
 
 
-def footing_of(rows: Sequence[Row], usual: Mapping[str, int], present: Sequence[str]) -> Footing:
+def footing_of(rows: Sequence[Row], usual: Mapping[str, int], present: Sequence[str], last_good: date) -> Footing:
     """For one list of a watched site. `usual` has the last lengths by selector, and `present` the selectors now."""
-    group = rows[0].item.group
-    if group in usual or any(row.known for row in rows):
+    if rows[0].item.group in usual or any(row.known for row in rows):
         return Footing.FAMILIAR
-    replaced = [length for name, length in usual.items() if name not in present]
-    if not replaced:
-        return Footing.FAMILIAR if len(rows) <= (2 if usual else _TRICKLE) else Footing.STRANGE
-    # A renamed list whose rows have all turned over is about as long as it was; its dates, if any, tell more.
-    as_long = min(replaced) <= 2 * len(rows)
-    return Footing.FAMILIAR if as_long and not any(row.day for row in rows) else Footing.STRANGE
+    days = [row.day for row in rows if row.day]
+    recent = all((last_good - day).days <= _BACK_DATING for day in days)
+    if len(rows) <= _TRICKLE or (len(rows) <= _HANDFUL and recent):
+        familiar = True
+    elif usual:
+        # A renamed list whose rows have all turned over is about as long as it was; its dates, if any, tell more.
+        replaced = [length for name, length in usual.items() if name not in present]
+        familiar = bool(replaced) and min(replaced) <= 2 * len(rows) and not days
+    else:
+        # The page had no list. Either it was empty, or something stood in for it and the rows were there all along.
+        all_fresh = bool(days) and min(days) >= last_good
+        familiar = len(rows) <= _HANDFUL or all_fresh or (recent and len(rows) <= _BURST)
+    return Footing.FAMILIAR if familiar else Footing.STRANGE
 
 
-def has_vanished(rows: Sequence[Row], usual: Mapping[str, int]) -> bool:
-    """No remembered list is there, and what stands in its place is unknown, undated and much shorter."""
-    if not usual or any(row.known or row.item.group in usual for row in rows):
-        return False
-    return 2 * len(rows) < sum(usual.values()) and (not rows or not any(row.day for row in rows))
+def is_replaced(rows: Sequence[Row], usual: Mapping[str, int]) -> bool:
+    """No remembered list is there, and what stands in its place is unknown and undated."""
+    return bool(usual) and not any(row.known or row.day or row.item.group in usual for row in rows)
 
 
-def may_be_rotating(rows: Sequence[Row]) -> bool:
-    """One of a page's several lists is mostly unseen, so a second fetch is worth its cost."""
-    return len(rows) >= 3 and 2 * sum(row.known is None for row in rows) > len(rows)
-
-
-def is_rotating(first: Sequence[Row], again: Sequence[Row]) -> bool:
-    """A second fetch, in whichever of its lists, lacks most of the rows."""
-    titles = {row.item.title for row in again}
-    return bool(again) and 2 * sum(row.item.title in titles for row in first) < len(first)
+def is_stand_in(rows: Sequence[Row], known_keys: Iterable[str]) -> bool:
+    """For rows that replaced the list: they lead to another kind of address, as on a parked domain or an error page."""
+    return {shape_of(row.key) for row in rows}.isdisjoint(map(shape_of, known_keys))

@@ -1,11 +1,21 @@
 """Whether a fetched page is a known one under another address. A miss is worse than a repeat, so silence needs two
 kinds of evidence that agree."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from monitor.decide.keys import KeyRules, url_key
-from monitor.decide.likeness import days_differ, letters, numbers_in, overlap, shape_of, titles_agree, weight
+from monitor.decide.likeness import (
+    days_differ,
+    is_front_page,
+    letters,
+    numbers_in,
+    overlap,
+    shape_of,
+    titles_agree,
+    weight,
+)
 from monitor.decide.masks import without_noise
 from monitor.digest import digest
 from monitor.model import PageState
@@ -17,7 +27,8 @@ _MIDDLE_TAGS = frozenset(
     {"ogtitle"} | {og + name for og in ("", "og") for name in ("description", "keywords", "publishdate", "pubdate")}
 )
 TEXT, MIDDLE = "text", "middle rank"
-_SUBSTANTIAL = 200
+_SUBSTANTIAL, _WHOLE_STORY = 200, 750
+_SEE_ATTACHMENT = re.compile(r"\b(?:attach|enclos)\w+|附件|如下图|添付|첨부", re.IGNORECASE)
 _EDITED, _RETOUCHED = 0.6, 0.9  # how much of the text must be left, beside an id and beside middle-rank tags
 
 
@@ -50,6 +61,12 @@ def marks_of(page: StoredPage, trust: Trust) -> dict[str, str]:
     return marks
 
 
+def marks_of_repost(alias: StoredPage, original: StoredPage) -> set[str]:
+    """One text may be reposted under another headline. If it comes a third time, it is the site's standing text."""
+    renamed = not titles_agree(alias.heading, original.heading) and not _share_a_number(alias, original)
+    return {story} if renamed and (story := story_of(alias)) else set()
+
+
 def story_of(page: StoredPage) -> str | None:
     """A digest of the main text and attachments, if there is enough text to mean anything."""
     return _content(page) if weight(page.text[:_SUBSTANTIAL]) >= _SUBSTANTIAL else None
@@ -67,10 +84,9 @@ def why_alias(page: StoredPage, twin: Twin, trust: Trust, shared: Collection[str
         return _why_it_moved(page, twin)
     if twin.listed and days_differ(page.published, known.published):
         return None  # the site itself shows two notices of two days
+    if not _is_own_text(page, twin):
+        return None
     same_heading = letters(page.heading) == letters(known.heading)
-    one_title = titles_agree(page.listed_title, known.listed_title)
-    # A wall or a shell has one heading for every link; an article's heading is what some list called it.
-    own = one_title or any(titles_agree(p.heading, p.listed_title) or not p.listed_title for p in (page, known))
     same_story = not twin.listed or titles_agree(page.heading, known.heading)
     same_content = _content(page) == _content(known)
     substantial = story_of(page) is not None
@@ -83,15 +99,17 @@ def why_alias(page: StoredPage, twin: Twin, trust: Trust, shared: Collection[str
         specific = name in ADDRESS_TAGS or _in_address(value, page, known)
         if same_content and (substantial or specific) and (same_story or (specific and substantial)):
             return f"its {name} and its main text are the same"
-        if specific and substantial and same_story and overlap(page.text, known.text) >= _EDITED:
+        may_be_edited = specific and substantial and same_story and not _are_two_items(page, twin)
+        if may_be_edited and overlap(page.text, known.text) >= _EDITED:
             return f"its {name} is the same, and its main text nearly so"
 
-    if not own or not substantial:
+    if not substantial:
         return None
     if same_content and TEXT not in shared:
         other_id = any(name not in ADDRESS_TAGS and theirs.get(name, value) != value for name, value in ours.items())
         rescheduled = days_differ(page.published, known.published)
-        if same_heading or _share_a_number(page, known) or (same_story and not other_id and not rescheduled):
+        reposted = (same_story or _is_whole_story(page)) and not other_id and not rescheduled
+        if same_heading or _share_a_number(page, known) or reposted:
             return "its main text is the same"
     middle = marks_of(page, trust).get(MIDDLE)
     described_alike = middle and MIDDLE not in shared and middle == marks_of(known, trust).get(MIDDLE)
@@ -121,6 +139,26 @@ def story_across_sites(page: StoredPage, marks: Mapping[str, str]) -> str:
     return digest(letters(page.heading), marks[TEXT]) if TEXT in marks else digest(url_key(page.url))
 
 
+def _is_own_text(page: StoredPage, twin: Twin) -> bool:
+    """A wall or a shell has one heading for every link; an article's heading is what some list called it."""
+    known = twin.page
+    if any(titles_agree(each.heading, each.listed_title) or not each.listed_title for each in (page, known)):
+        return True
+    return titles_agree(page.listed_title, known.listed_title) and (not twin.listed or _share_a_number(page, known))
+
+
+def _is_whole_story(page: StoredPage) -> bool:
+    """Too long for the standing text around a picture, and it sends the reader to no attachment."""
+    return weight(page.text[:_WHOLE_STORY]) >= _WHOLE_STORY and not _SEE_ATTACHMENT.search(page.text)
+
+
+def _are_two_items(page: StoredPage, twin: Twin) -> bool:
+    """Side by side, or numbered apart in one series. Texts that are nearly the same then come from one template."""
+    known = twin.page
+    numbered = bool(numbers_in(page.key) and numbers_in(known.key)) and shape_of(page.key) == shape_of(known.key)
+    return (twin.listed or numbered) and not _share_a_number(page, known)
+
+
 def _why_it_moved(page: StoredPage, twin: Twin) -> str | None:
     """The twin cannot be read, so only its disappearance speaks."""
     known = twin.page
@@ -140,7 +178,7 @@ def _high_rank(page: StoredPage, trust: Trust) -> Iterator[tuple[str, str]]:
             continue
         if name in ADDRESS_TAGS:
             key = url_key(value, trust.rules)
-            if key.partition("/")[2] and key != url_key(trust.entry_url, trust.rules):  # not the home page or the list
+            if not is_front_page(key) and key != url_key(trust.entry_url, trust.rules):
                 yield name, key
         elif letters(name) in chosen:
             yield name, value

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from monitor.decide import keys
 from monitor.decide.keys import Address, KeyRules, url_key
-from monitor.decide.likeness import days_differ, has_date, letters
-from monitor.model import Item
+from monitor.decide.likeness import days_differ, has_date, letters, name_two_days
+from monitor.model import Item, day_of
 from monitor.state import KnownLink
 
 _WITNESSES = 2  # one item under a changed address may be a second notice of the same name
@@ -16,9 +17,9 @@ _NAMESAKES = 5
 
 def learn_identity(items: Sequence[Item], rules: KeyRules) -> KeyRules:
     """Whatever tells two items of one list apart is identity, whatever its name."""
-    by_key: dict[str, dict[str, str]] = defaultdict(dict)
+    by_key: dict[str, dict[tuple[str, date | None], str]] = defaultdict(dict)
     for item in items:
-        by_key[url_key(item.url, rules)].setdefault(letters(item.title), item.url)
+        by_key[url_key(item.url, rules)].setdefault((letters(item.title), _day(item)), item.url)
     merged = [list(urls.values()) for urls in by_key.values() if len(urls) > 1]
     if not merged:
         return rules
@@ -31,6 +32,10 @@ def learn_identity(items: Sequence[Item], rules: KeyRules) -> KeyRules:
                 if len({url_key(url, rules) for url in urls}) == len(urls):
                     break
     return rules
+
+
+def _day(item: Item) -> date | None:
+    return item.published and day_of(item.published)
 
 
 def _telling_apart(addresses: list[Address], rules: KeyRules) -> Iterator[str]:
@@ -58,7 +63,7 @@ def learn_noise(unseen: Sequence[Item], items: Sequence[Item], known: Sequence[K
         new = Address.of(item.url)
         for link in namesakes.get(letters(item.title) or "?", [])[:_NAMESAKES]:
             old = Address.of(link.url)
-            if old.host != new.host or days_differ(item.published, link.published):
+            if old.host != new.host or days_differ(item.published, link.published) or name_two_days(item.url, link.url):
                 continue
             if (index := _only_changed_segment(old, new)) is not None:
                 moved_paths[new.host, len(new.segments), index].append(new)

@@ -58,6 +58,16 @@ def has_date(text: str) -> bool:
     return _DATE.search(text) is not None
 
 
+def name_two_days(one: str, other: str) -> bool:
+    """Whether each address holds a whole date, and not the same one."""
+    first, second = ({found for found in _DATE.findall(url) if len(found) >= 8} for url in (one, other))
+    return bool(first and second) and first.isdisjoint(second)
+
+
+def is_front_page(key: str) -> bool:
+    return not key.partition("/")[2]
+
+
 def shape_of(key: str) -> str:
     """A URL key without its numbers, slugs and tokens, so that the items of one list have one shape."""
     host, _, rest = key.partition("/")

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import Self
 
 from monitor.decide.cutoff import Cutoff
 from monitor.decide.likeness import numbers_in
@@ -43,6 +44,7 @@ class Walk:
     positional: bool = True  # False where a row's place says nothing
     usual_length: int = 0
     grows_at_top: bool = False  # seen on earlier checks
+    was_paged: bool = False  # at the last check
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,27 @@ class Finding:
     row: Row
     verdict: Verdict | None  # None: to be fetched and settled
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Tail:
+    """What a list shows of the rows below its last known one."""
+
+    anchored: bool  # the known rows above them are more than pins
+    floor: date | None  # the date of the last known row
+    older: bool  # they came from further down the list, and were not added at its end
+
+    @classmethod
+    def of(cls, walk: Walk, known: Sequence[Row], length: int) -> Self:
+        anchored = mostly_known(walk.pages[0]) or (len(known) > _PINS and not walk.stopped_short)
+        newest_first = walk.grows_at_top or order_of(known, walk.today) is Order.NEWEST_FIRST
+        if length > _PINS:  # several at once: the list may now show more of its past
+            older = walk.was_paged or newest_first or order_of(walk.pages[0], walk.today) is Order.NEWEST_FIRST
+        else:  # unless a row left, none slid in
+            older = len(known) < walk.usual_length and (walk.was_paged or newest_first)
+        floor = known[-1].day if known else None
+        by_deadline = walk.paged and floor is not None and floor > walk.today  # later ones wait on the next page
+        return cls(anchored, None if by_deadline else floor, older or walk.paged)
 
 
 def order_of(rows: Sequence[Row], today: date) -> Order:
@@ -76,7 +99,8 @@ def should_page_on(walk: Walk) -> bool:
     if last.known:
         # A page of new rows may end in a pinned one.
         fresh = sum(not row.known and not walk.cutoff.excludes(row.day) for row in rows)
-        return len(walk.pages) == 1 and known <= _PINS and fresh > 2 * known
+        at_bottom = sum(1 for _ in takewhile(lambda row: row.known, reversed(rows)))
+        return len(walk.pages) == 1 and at_bottom <= _PINS and fresh > 2 * at_bottom and fresh > known
     if walk.cutoff.excludes(last.day):
         return False
     if walk.footing is Footing.STRANGE:
@@ -93,7 +117,7 @@ def judge(walk: Walk) -> Iterator[Finding]:
     pinned = _pinned(walk)
     rows = list({row.key: row for page in walk.pages for row in page}.values())
     anchors = [n for n, row in enumerate(rows) if row.known and row.key not in pinned]
-    known = [rows[n] for n in anchors]
+    tail = _Tail.of(walk, [rows[n] for n in anchors], len(rows) - 1 - max(anchors, default=-1))
     for place, row in enumerate(rows):
         if row.moved:
             yield Finding(row, Verdict.ALIAS, row.moved)
@@ -107,7 +131,7 @@ def judge(walk: Walk) -> Iterator[Finding]:
             yield _on_strange_list(row, walk, leads_known=bool(anchors) and place < anchors[0] < len(anchors))
         elif not walk.positional or (anchors and place < anchors[-1]):
             yield Finding(row, None, "it appeared in the list")
-        elif reason := _why_it_is_older(row, known, walk):
+        elif reason := _why_it_is_older(row, tail, walk):
             yield Finding(row, Verdict.RESURFACED, reason)
         else:
             yield Finding(row, None, "it appeared in the list")
@@ -121,23 +145,18 @@ def _on_strange_list(row: Row, walk: Walk, *, leads_known: bool) -> Finding:
     return Finding(row, Verdict.BASELINE, "it was already there when its list was first read")
 
 
-def _why_it_is_older(row: Row, known: list[Row], walk: Walk) -> str | None:
+def _why_it_is_older(row: Row, tail: _Tail, walk: Walk) -> str | None:
     """For a row with no known row below it. None where the evidence falls short."""
     if row.day and walk.watched_since < row.day <= walk.today:
         return None  # published while we watched and never seen, wherever it stands
-    if not mostly_known(walk.pages[0]) and len(known) <= _PINS:
+    if not tail.anchored:
         # Had it been put on top, paging would have come to the known rows.
         searched = walk.paged and not walk.stopped_short
         if searched and row.day and row.day < walk.cutoff.last_good - timedelta(days=1):
             return f"the known items were withdrawn, and it is dated {row.day}, before the last good check"
         return None
-    if row.day and known[-1].day and row.day > known[-1].day:
+    if not tail.older or (row.day and tail.floor and row.day > tail.floor):
         return None
-    if not walk.paged:
-        if len(known) >= walk.usual_length:
-            return None  # no row left, so none slid in
-        if not walk.grows_at_top and order_of(known, walk.today) is not Order.NEWEST_FIRST:
-            return None
     return "it stands below all known items: an older one that moved up"
 
 

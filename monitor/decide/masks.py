@@ -29,6 +29,7 @@ _RELATIVE_TIMES = (
     rf"(?:发布|发表|更新|回复|(?![{_HAN}]))",
     rf"{_FIELD_START}\d\d?日前{_FIELD_END}",
     rf"{POSTED}{DAY_WORD}(?:,? ?(?:at )?{TIME})?",
+    rf"(?<![{_HAN}]){DAY_WORD}(?: ?{TIME})? ?(?:发布|发表|更新)(?![{_HAN}])",
     rf"{_FIELD_START}(?:yesterday|昨天|前天)(?:,? ?(?:at )?{TIME})?{_FIELD_END}",
     r"\b(?:vor|il y a|hace|há) (?:\d{1,3}|eine[mr]|un[ea]?|uma?) "
     r"(?:se[ckg]|minut|stund|heure|hora|tag|jour|d[ií]a|woche|sema|monat|mois|m[eê]s|jahr|an|año)\w{0,6}",

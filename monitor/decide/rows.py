@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from monitor.decide.likeness import days_differ, has_date, letters, numbers_in, shape_of
+from monitor.decide.likeness import days_differ, has_date, letters, name_two_days, numbers_in, shape_of
 from monitor.model import Item, day_of
 from monitor.state import KnownLink
 
@@ -55,6 +55,8 @@ def _by_number(unseen: list[Row], rows: Sequence[Row], vanished: list[KnownLink]
     if len(rows) < _FEW_ROWS:
         return
     in_list = Counter(number for row in rows for number in set(numbers_in(row.key)))
+    # Where two rows differ only in the words after a number, that number is a column's.
+    slugged = len({_stem(row.key) for row in rows}) == len(rows)
     by_number: dict[str, list[KnownLink]] = defaultdict(list)
     for link in vanished:
         for number in set(numbers_in(link.key)):
@@ -66,7 +68,7 @@ def _by_number(unseen: list[Row], rows: Sequence[Row], vanished: list[KnownLink]
             link = by_number[number][0]
             if days_differ(row.item.published, link.published):
                 continue
-            if _stem(row.key) == _stem(link.key):
+            if slugged and _stem(row.key) == _stem(link.key):
                 yield row, link, f"only the words after its number {number} changed in the address"
             elif letters(row.item.title) == letters(link.listed_title) and _same_item_number(row.key, link.key):
                 yield row, link, f"it has the same title, and the same number {number} in its address"
@@ -96,7 +98,7 @@ def _by_title(
     for row in reversed(unseen):  # from the bottom, so that of namesakes the topmost is left as new
         title = letters(row.item.title)
         link = next((x for x in namesakes[title] if not days_differ(row.item.published, x.published)), None)
-        if link is None or not title:
+        if link is None or not title or name_two_days(row.key, link.key):
             continue
         unique = in_list[title] == stored[title] == 1
         dated = row.item.published is not None and link.published is not None

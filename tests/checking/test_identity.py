@@ -61,9 +61,29 @@ def test_notices_that_only_point_to_their_attachments_are_each_news(board, watch
 
 
 def test_one_boilerplate_under_different_headlines_is_news_each_time(board, watching):
-    boilerplate = board.write().text
+    boilerplate = f"<p>The {board.words(50)}.</p>"
     for _ in range(3):
         announced(board, watching, text=boilerplate)
+
+
+def test_a_long_preamble_to_an_attachment_is_news_under_each_headline(board, watching):
+    preamble = board.write().text + "<p>The details are in the attachment.</p>"
+    for _ in range(2):
+        announced(board, watching, text=preamble)
+
+
+def test_a_whole_story_may_be_reposted_once_under_another_headline(board, watching):
+    story = board.write().text + board.write().text
+    announced(board, watching, text=story)
+    board.publish(text=story)
+    assert watching.check() == []
+    announced(board, watching, text=story)
+
+
+def test_templated_notices_that_share_a_canonical_link_are_each_news(board, watching):
+    template, head = board.write().text, '<link rel="canonical" href="/detail.html">'
+    for lot in range(3):
+        announced(board, watching, title="Award of contract", head=head, text=f"{template}<p>Lot {lot}.</p>")
 
 
 def test_a_notice_repeated_word_for_word_on_a_later_day_is_news(board, watching):

@@ -211,3 +211,18 @@ def test_a_refresh_is_followed(watch):
     stub = '<meta http-equiv="refresh" content="0;url=/real">'
     watch(lambda seen: page(INTRO) if seen.path == "/real" else stub)
     assert watch(lambda seen: page(INTRO, RULES) if seen.path == "/real" else stub) == f"{{+{RULES}+}}"
+
+
+def test_a_price_is_content_beside_a_clock_and_a_token(watch):
+    tokens = phrases()
+
+    def priced(yuan, time):
+        return lambda seen: page(INTRO, f"价格{yuan}元（{time}，编号{next(tokens)[:6]}）")
+
+    watch(priced(10, "08:15:07"))
+    assert "{+12+}" in watch(priced(12, "08:30:41"))
+
+
+def test_a_relative_time_that_ages_into_a_day_word_is_noise(watch):
+    watch(page(INTRO, "1小时前更新 阅读(42)"))
+    assert watch(page(INTRO, "昨天更新 阅读(43)")) == Outcome.UNCHANGED
