@@ -3,6 +3,7 @@
 import logging
 
 from jobs.context import Check
+from jobs.turns import turn_to_read
 from monitor.decide.keys import is_route, url_key
 from monitor.decide.likeness import is_front_page
 from monitor.decide.news import with_article
@@ -31,7 +32,8 @@ def read_page(check: Check, page: StoredPage) -> tuple[StoredPage, Article]:
     cached = check.runtime.cache.get(page.url)
     check.runtime.count("cache_hits" if cached else "cache_misses")
     response = cached or check.visit.fetch(Request(page.url), render=check.site.render)
-    article = read_reply(check, page, response)
+    with turn_to_read():
+        article = read_reply(check, page, response)
     if not cached:
         check.runtime.cache[page.url] = response
     return with_article(page, article, response.validators, check.now), article

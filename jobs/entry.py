@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
+from jobs.turns import turn_to_read
 from monitor.config.settings import Site
 from monitor.digest import digest
 from monitor.errors import ExtractError, SiteError
@@ -108,16 +109,16 @@ class ListReader:
         """Raises SiteError, unless the fault is in only some of several parts."""
         self.moved_to = None
         sheets = list(self._read(request, depth=0, asked={request}))
-        if errors := [sheet.error for sheet in sheets if sheet.error]:
-            if len(errors) == len(sheets):
-                raise errors[0]
+        errors = [sheet.error for sheet in sheets if sheet.error]
+        if errors and len(errors) == len(sheets):
+            raise errors[0]
         return sheets
 
     def listing(self, request: Request) -> Listing:
         """One whole page of the list, read afresh."""
         sheets = ListReader(self._visit, self._site, self._options, self._selectors).sheets(request)
         listings = [sheet.listing for sheet in sheets if sheet.listing]
-        main = max(listings, key=lambda listing: len(listing.items))
+        main = max(listings, key=lambda listing: len(listing.items), default=Listing())
         return replace(main, items=tuple(item for listing in listings for item in listing.items))
 
     def _read(self, request: Request, depth: int, asked: set[Request]) -> Iterator[Sheet]:
@@ -152,12 +153,15 @@ class ListReader:
         source = Source(fresh.etag, fresh.last_modified, body_hash, before.list_hash, before.lengths)
         if body_hash == before.body_hash:
             return Sheet(request, source)
+        with turn_to_read():
+            return self._changed_sheet(request, response, source)
 
+    def _changed_sheet(self, request: Request, response: Response, source: Source) -> Sheet:
         from monitor.read.document import open_document
         from monitor.read.listing import list_digest, read_listing
 
         document = open_document(response.body, response.url, response.content_type, self._options)
-        if before.list_hash and list_digest(document, self._selectors) == before.list_hash:
+        if source.list_hash and list_digest(document, self._selectors) == source.list_hash:
             return Sheet(request, source)
         listing = read_listing(document, self._selectors)
         lengths: dict[str, int] = {}

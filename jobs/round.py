@@ -23,7 +23,7 @@ def check_all(runtime: Runtime, sites: Sequence[Site], report: Callable[[CheckRe
             report(CheckResult(site.name, runtime.now(), Outcome.FAILED, detail=str(error)))
 
     runtime.register(sites)
-    pool = HostPool(runtime.config.concurrency, congested=runtime.database.is_congested)
+    pool = HostPool(runtime.config.concurrency, congested=runtime.is_congested)
     try:
         for site in sites:
             pool.submit(host_of(site.url), partial(check, site), delay=site.delay.total_seconds())

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from jobs import turns
 from monitor.config.settings import Config, Site
 from monitor.state import SiteState
 from monitor.store import sites
@@ -63,6 +64,10 @@ class Runtime:
         """Takes on new sites, channels and address rules. Stores and servers stay as they were opened."""
         self.config = config
         self.fetcher.reconfigure(config)
+
+    def is_congested(self) -> bool:
+        """Whether checks are queueing to read pages or to write, so that starting more would not help."""
+        return turns.is_congested() or self.database.is_congested()
 
     def count(self, name: str, amount: int = 1) -> None:
         with self._lock:

@@ -41,6 +41,8 @@ class Survey:
         if not any(sheet.source.lengths for sheet in sheets if not sheet.error):
             self._explain_no_items(sheets)
         sources = {request_id(sheet.request): self._survey(sheet) for sheet in sheets}
+        for document in filter(None, (sheet.document for sheet in sheets)):
+            document.forget_tree()  # before waiting for more pages, or for the database
         paging.finish()
         selectors = [name for sheet in sheets for name in (sheet.listing or before).selectors]
         progress = replace(

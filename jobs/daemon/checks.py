@@ -80,7 +80,7 @@ class LocalChecks:
     def __init__(self, runtime: Runtime, reschedule: Reschedule) -> None:
         self._runtime = runtime
         self._reschedule = reschedule
-        self._pool = HostPool(runtime.config.concurrency, congested=runtime.database.is_congested)
+        self._pool = HostPool(runtime.config.concurrency, congested=runtime.is_congested)
         self._lock = threading.Lock()
         self._turns: dict[str, _Turn] = {}
         self._lags = Lags()

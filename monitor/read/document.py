@@ -49,6 +49,11 @@ class Document:
         rewritten = expanded(self)
         return None if rewritten is self else rewritten  # a cycle would keep the tree alive
 
+    def forget_tree(self) -> None:
+        """Frees most of the document's memory. Whoever needs the tree again parses it again."""
+        for name in ("tree", "_rewritten"):
+            vars(self).pop(name, None)
+
     def link(self, href: str) -> str | None:
         return resolve(self.base_url, href, self.encoding)
 

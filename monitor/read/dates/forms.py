@@ -160,6 +160,9 @@ def _name_before(match: Match) -> FoundDate | None:
     return _found(match, [reading], word.start())
 
 
+_DAY_AFTER_NAME = (r"<D>(?:st|nd|rd|th)?<ALONE>", _name_before)
+# Counters and page numbers, with no word or number close behind. Of the forms, only the one above can end so soon.
+_LONE_NUMBER = re.compile(r"\d{1,7}(?:\W{6}|\W*\Z)")
 _FORMS: tuple[tuple[str, Callable[[Match], FoundDate | None]], ...] = (
     # 2026-03-05, also when glued to what follows; 2026. 3. 5.; 2026年3月5日; 2026년 3월 5일
     (r"<Y>(?P<sep><SEP>)(?P<m>\d\d)(?P=sep)(?P<d>\d\d)", _plain),
@@ -189,7 +192,7 @@ _FORMS: tuple[tuple[str, Callable[[Match], FoundDate | None]], ...] = (
     (r"<D><TH>,\s?['’]?(?P<y>\d\d)<ALONE>", _name_before),
     # No year: 3月5日, Mar 5, 5 March, 05 03月, 03-05, 5.3.
     (r"<M>\s?[月월]\s?<D>(?:\s?[日号號일]|<ALONE>)", _plain),
-    (r"<D>(?:st|nd|rd|th)?<ALONE>", _name_before),
+    _DAY_AFTER_NAME,
     (r"<D><TH>[\s/-]{0,3}(?:(?:de|of)\s)?<NAME>(?!\w)", _named),
     (r"(?P<d>\d\d)\s<M>月(?!\w|\s\d)", _plain),
     (
@@ -209,7 +212,7 @@ def _compiled(form: str) -> re.Pattern[str]:
 
 def date_at(text: str, position: int) -> FoundDate | None:
     """The date whose first number starts at `position`."""
-    for form, read in _FORMS:
+    for form, read in (_DAY_AFTER_NAME,) if _LONE_NUMBER.match(text, position) else _FORMS:
         if (match := _compiled(form).match(text, position)) and (found := read(match)):
             return found
     return None

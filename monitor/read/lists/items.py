@@ -146,9 +146,11 @@ def _url(row: Row, document: Document, id_place: int) -> str | None:
 
 
 def _summary(row: Row) -> str:
-    if not any(len(piece.raw) >= 30 for piece in row.pieces if piece.key not in row.title.keys):
+    title_keys = row.title.keys
+    pieces = [piece for piece in row.pieces if piece.key not in title_keys]
+    if not any(len(piece.raw) >= 30 for piece in pieces):
         return ""
-    fields = (text_of(field) for field in fields_of([p for p in row.pieces if p.key not in row.title.keys]))
+    fields = map(text_of, fields_of(pieces))
     return next((text[:_SUMMARY_LENGTH] for text in fields if word_count(text) >= 8 and text != row.title.text), "")
 
 

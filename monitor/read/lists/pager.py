@@ -28,6 +28,7 @@ _STATED_PAGE = re.compile(r"[?&/]page[=/](\d{1,5})(?!\d)", re.IGNORECASE)
 _PAGER_NAME = re.compile(r"pag(?:er|in|ing|e|es)|fenye", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"calendar|slide|swiper|carousel|month|disabled", re.IGNORECASE)
 _MARKED = "a:is([rel~=next i], [class*=next i], [id*=next i], [title], [aria-label]), [class*=next i] > a, a > img[alt]"
+_HINTS = ("title", "aria-label", "alt")
 _NEXT_NAME = re.compile(r"next(?![a-z]*(?:post|article|month))", re.IGNORECASE)
 
 
@@ -98,7 +99,7 @@ class Pager:
     def _read_labels(self) -> None:
         for box in self._outline.links:
             text = box.node.text(strip=True)
-            if len(text) <= 40:
+            if 0 < len(text) <= 40:
                 self._read_label(box, text)
         for node in self._document.tree.css(_MARKED):
             link = node.parent if node.tag == "img" else node
@@ -124,7 +125,7 @@ class Pager:
 
     def _read_marks(self, box: Box, node: LexborNode) -> None:
         attributes = node.attributes
-        hints = [tidy(attributes.get(name) or "")[:60].strip(_DECORATION) for name in ("title", "aria-label", "alt")]
+        hints = [tidy(hint)[:60].strip(_DECORATION) for name in _HINTS if (hint := attributes.get(name))]
         names = f"{attributes.get('class')} {attributes.get('id')} {node.parent and node.parent.attrs.get('class')}"
         if "next" in (attributes.get("rel") or "").lower().split() or any(map(NEXT_PAGE.fullmatch, hints)):
             self._add(box, 1.8)

@@ -40,6 +40,11 @@ class Pattern:
     shape: str
     row_kind: frozenset[str]
 
+    def fit(self, link: Link) -> float:
+        in_place = link.path == self.path
+        named_alike = in_place and link.classes == self.classes
+        return 4 * in_place + 2 * named_alike + 2.5 * (link.shape == self.shape) + link.worth / 2
+
 
 @dataclass(eq=False)
 class Row:
@@ -97,12 +102,12 @@ class RowReader:
     def read(self, box: Box, pattern: Pattern) -> Row | None:
         """None for a sibling that is not one of the rows, such as a heading or a pager."""
         links = self._links_of(box)
-        link = links[0] if len(links) == 1 else max(links, key=lambda link: _fit(link, pattern))
+        link = links[0] if len(links) == 1 else max(links, key=pattern.fit)
         in_place, same_shape = link.path == pattern.path, link.shape == pattern.shape
-        wordy = word_count(link.text) >= 4
         if in_place and same_shape:
-            belongs = True
-        elif box.tag in ROW_TAGS or same_kind(frozenset(box.classes), pattern.row_kind):
+            return Row(box, link, links)
+        wordy = word_count(link.text) >= 4
+        if box.tag in ROW_TAGS or same_kind(frozenset(box.classes), pattern.row_kind):
             belongs = in_place or same_shape or (wordy and len(links) <= 4)
         else:
             belongs = len(links) <= 4 and (in_place or same_shape) and (wordy or link.headed)
@@ -127,12 +132,6 @@ def same_kind(classes: frozenset[str], usual: frozenset[str]) -> bool:
     return classes == usual or bool(classes & usual)
 
 
-def _fit(link: Link, pattern: Pattern) -> float:
-    in_place = link.path == pattern.path
-    named_alike = in_place and link.classes == pattern.classes
-    return 4 * in_place + 2 * named_alike + 2.5 * (link.shape == pattern.shape) + link.worth / 2
-
-
 def _is_plain_text(node: LexborNode) -> bool:
     child = node.first_child
     return child is not None and child.is_text_node and child.next is None
@@ -154,7 +153,7 @@ def _link(box: Box, row: Box) -> Link:
         step = step.parent
     if text and not headed and not _is_plain_text(box.node):
         headed = any(inner.tag in HEADINGS for inner in islice(box.node.traverse(), 30))
-    worth = 2.0 if NO_TITLE.fullmatch(text) else 1.5 + min(word_count(text), 8) + 6 * (headed and bool(text))
+    worth = 1.5 if not text else 2.0 if NO_TITLE.fullmatch(text) else 1.5 + min(word_count(text), 8) + 6 * headed
     if names_an_index(target) or is_handler(target):
         worth /= 4
     return Link(box, target, text, tuple(path), classes[:1], shape_of(target), headed, worth)

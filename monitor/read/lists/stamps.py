@@ -24,7 +24,7 @@ _OTHER_DATE_CLASS = re.compile(
 _LONGEST_LINE = 120  # a longer text is a teaser, whose dates are not the item's
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Stamp:
     """A date that stands apart from the title and the teaser."""
 
@@ -36,10 +36,13 @@ class Stamp:
 def stamps_in(pieces: Sequence[Piece], title_keys: frozenset[int] = frozenset()) -> list[Stamp]:
     texts = ["|" if piece.key in title_keys or _is_teaser(text := piece.text) else text for piece in pieces]
     joined = " ".join(texts)
-    starts = [0, *accumulate(len(text) + 1 for text in texts)]
+    dates = find_dates(joined) if joined.strip("| ") else ()
+    if not dates:
+        return _unprinted(pieces)
+    starts = [0, *accumulate([len(text) + 1 for text in texts])]
     stamps: list[Stamp] = []
     previous_end = 0
-    for found in find_dates(joined) if joined.strip("| ") else ():
+    for found in dates:
         first, last = bisect_right(starts, found.start) - 1, bisect_right(starts, found.end - 1) - 1
         before, after = joined[starts[first] : found.start], joined[found.end : starts[last + 1] - 1]
         label = joined[max(previous_end, found.start - 24, starts[max(0, first - 1)]) : found.start]
@@ -47,12 +50,12 @@ def stamps_in(pieces: Sequence[Piece], title_keys: frozenset[int] = frozenset())
             label = ""
         previous_end = found.end
         holder = pieces[first].holder
-        merit = _merit(holder, label, f"{before} {after}")
+        cell = _cell_around(holder)
+        merit = _merit(holder, cell, label, f"{before} {after}")
         if merit is not None:
             exact = None if _YEAR.search(joined, found.start, found.end) else _in_attributes(holder)
-            cell = _cell_around(holder)
             place = (holder.tag, kinds_in(holder.attrs.get("class") or "")[:1], cell and column_of(cell))
-            repeat = sum(stamp.column[:3] == place for stamp in stamps[-5:])
+            repeat = sum(stamp.column[:3] == place for stamp in stamps[-5:]) if stamps else 0
             stamps.append(Stamp(exact or found, (*place, repeat), merit))
     return stamps or _unprinted(pieces)
 
@@ -66,11 +69,15 @@ def _is_teaser(text: str) -> bool:
     return len(text) > _LONGEST_LINE or (len(text) > 40 and not _DIGIT.search(text))
 
 
-def _merit(holder: LexborNode, label: str, rest: str) -> float | None:
+def _merit(holder: LexborNode, cell: LexborNode | None, label: str, rest: str) -> float | None:
     """None for a date in a sentence, or one that is called something else."""
-    around = (holder.attributes, (holder.parent or holder).attributes)
-    names = " ".join(attributes.get(name) or "" for attributes in around for name in ("class", "itemprop"))
-    return _merit_of(holder.tag == "time", names[:300], label, _column_heading(holder), rest)
+    names = f"{_names_of(holder)} {_names_of(holder.parent or holder)}"
+    return _merit_of(holder.tag == "time", names[:300], label, _column_heading(cell) if cell else "", rest)
+
+
+def _names_of(node: LexborNode) -> str:
+    attributes = node.attributes
+    return f"{attributes.get('class') or ''} {attributes.get('itemprop') or ''}"
 
 
 @lru_cache(maxsize=256)  # the rows of a list ask the same
@@ -102,7 +109,7 @@ def _unprinted(pieces: Sequence[Piece]) -> list[Stamp]:
     for piece in pieces:
         holder = piece.holder
         if "time" in (holder.tag or "") and (found := _in_attributes(holder)):
-            merit = _merit(holder, piece.text, "")
+            merit = _merit(holder, _cell_around(holder), piece.text, "")
             return [] if merit is None else [Stamp(found, ("time",), merit)]
     return []
 
@@ -115,11 +122,10 @@ def _cell_around(node: LexborNode) -> LexborNode | None:
     return None
 
 
-def _column_heading(holder: LexborNode) -> str:
-    cell = _cell_around(holder)
-    row = cell.parent if cell else None
+def _column_heading(cell: LexborNode) -> str:
+    row = cell.parent
     table = row.parent.parent if row and row.parent else None
-    if not (cell and row and table):
+    if not (row and table):
         return ""
     section = next((part for part in table.iter() if part.tag in ("thead", "tbody")), table)
     top = next((child for child in section.iter() if child.tag == "tr"), row)

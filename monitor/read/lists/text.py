@@ -28,6 +28,8 @@ class Piece:
 
 
 def tidy(text: str) -> str:
+    if text.isprintable() and " " not in text:  # as most Chinese text is, and every single word
+        return text
     return " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
 
 
@@ -52,14 +54,13 @@ def pieces_of(nodes: Sequence[LexborNode]) -> list[Piece]:
         node = waiting.pop()
         if node is None:
             new_line = True
-        elif (tag := node.tag) == "-text":
-            raw = node.text_content or ""
+        elif (raw := node.text_content) is not None:
             if not raw.isspace() and (text := tidy(raw)):
                 pieces.append(Piece(raw, text, node.mem_id, node.parent or node, new_line))
                 new_line = False
             elif pieces:
                 pieces[-1].raw += " "
-        elif tag not in _UNSEEN:
+        elif (tag := node.tag) not in _UNSEEN:
             if tag not in INLINE:
                 new_line = True
                 waiting.append(None)

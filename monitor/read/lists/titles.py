@@ -26,7 +26,7 @@ _HINTS = ("title", "aria-label", "data-title")
 _LONGEST = 300
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Title:
     text: str = ""
     is_cut: bool = True
@@ -171,7 +171,7 @@ def _without_dates(pieces: list[Piece]) -> list[Piece]:
 
 def _hints(node: LexborNode, with_images: bool = False) -> list[str]:
     attributes = node.attributes
-    hints = [attributes[name] or "" for name in _HINTS if name in attributes] if attributes else []
+    hints = [] if attributes.keys().isdisjoint(_HINTS) else [attributes.get(name) or "" for name in _HINTS]
     if with_images:
         hints += [image.attributes.get("alt") or "" for image in node.css("img[alt]")]
     return hints
@@ -182,12 +182,13 @@ def _completed(pieces: list[Piece], holders: Sequence[LexborNode], *, in_link: b
     shown = text_of(pieces)
     shown = shown.lstrip(_BULLETS if in_link else _BULLETS + "–—-:") or shown
     keys = frozenset(piece.key for piece in pieces)
-    stem = _ELLIPSIS.sub("", shown)
+    stem = shown if shown[-1:].isalnum() else _ELLIPSIS.sub("", shown)
     cut = stem != shown
-    for hint in (hint for holder in holders for hint in _hints(holder, with_images=cut) if hint):
-        for line in map(tidy, hint[:2000].splitlines()):
-            if whole := _whole(line, stem, cut):
-                return Title(whole, bool(_ELLIPSIS.search(whole)), keys, in_link)
+    for holder in {holder.mem_id: holder for holder in holders}.values():
+        for hint in _hints(holder, with_images=cut):
+            for line in map(tidy, hint[:2000].splitlines()):
+                if whole := _whole(line, stem, cut):
+                    return Title(whole, bool(_ELLIPSIS.search(whole)), keys, in_link)
     return Title(shown[:_LONGEST], cut or len(shown) > _LONGEST, keys, in_link)
 
 
