@@ -8,6 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 from urllib.parse import unquote
@@ -17,6 +18,7 @@ from monitor.config.settings import Config
 # As `extra`: the message may come by the thousand, so it is written once in a while.
 RARELY = {"rarely": True}
 
+_OURS = ("jobs", "monitor")
 _RARE_SECONDS = 300
 _LONGEST = 2000
 _HIDDEN = "***"
@@ -34,17 +36,39 @@ def hide_secrets(config: Config) -> None:
     _secrets[:] = sorted(found.union(_secrets), key=len, reverse=True)
 
 
+def scrubbed(text: str) -> str:
+    """One line without secrets."""
+    for secret in _secrets[:]:
+        text = text.replace(secret, _HIDDEN)
+    return _CONTROLS.sub(" ", _CREDENTIALS.sub(_HIDDEN, text))[:_LONGEST]
+
+
+def log_as_command() -> None:
+    """Our own warnings only: a command reports for itself, and a library's account of a fault would be a second one."""
+    handler = _Remarks()
+    handler.addFilter(lambda record: record.name.partition(".")[0] in _OURS)
+    handler.addFilter(Rarely())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
+    logging.captureWarnings(True)
+
+
 def log_as_service(*, verbose: bool) -> None:
     """Sends our log, libraries' warnings and threads' last words to standard error."""
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(LineFormatter(journal=_is_journal(sys.stderr)))
     handler.addFilter(Rarely())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    for name in ("jobs", "monitor"):
+    for name in _OURS:
         logging.getLogger(name).setLevel(logging.DEBUG if verbose else logging.INFO)
     logging.captureWarnings(True)
     logging.raiseExceptions = False  # a full disk may take the log with it
     threading.excepthook = lambda crash: logging.error("A thread broke down", exc_info=crash.exc_value)
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # the stream is looked up each time, since a progress bar replaces it
+            sys.stderr.write(f"{record.levelname.lower()}: {scrubbed(record.getMessage())}\n")
 
 
 class LineFormatter(logging.Formatter):
@@ -58,9 +82,7 @@ class LineFormatter(logging.Formatter):
             frames = traceback.extract_tb(error.__traceback__)[:-6:-1]
             places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
             text += f": {type(error).__name__}: {error} ({places})"
-        for secret in _secrets[:]:
-            text = text.replace(secret, _HIDDEN)
-        text = _CONTROLS.sub(" ", _CREDENTIALS.sub(_HIDDEN, text))[:_LONGEST]
+        text = scrubbed(text)
         if self._journal:
             return f"<{_PRIORITIES.get(record.levelno, 7)}>{text}"
         return f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {record.levelname.lower():7} {text}"

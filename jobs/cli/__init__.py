@@ -4,13 +4,14 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from jobs import logs
 from jobs.cli.common import say, warn
 from jobs.heap import collect_seldom
-from monitor.errors import ConfigError, MonitorError
+from monitor.errors import ConfigError, MonitorError, StorageError
 
 COMMANDS = {
     "Watch": ("check", "run", "preview", "demo"),
@@ -19,6 +20,7 @@ COMMANDS = {
     "Look at what is stored": ("status", "events", "why", "show", "search"),
     "Operate": ("resend", "backfill", "fingerprints", "backup", "worker", "migrate"),
 }
+_HELP_FLAGS = ["-h", "--help"]
 
 
 def _show_version(asked: bool) -> None:
@@ -29,14 +31,20 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _refuse_early_config(typed: str | None) -> None:
+    if typed is not None:
+        raise ConfigError(f"--config goes after the command's name, as in: monitor status --config {typed}")
+
+
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    config: Annotated[str | None, typer.Option("--config", "-c", callback=_refuse_early_config, hidden=True)] = None,
 ) -> None:
     """Watches web pages, and tells you about each new page once. Try `monitor demo`, then `monitor add URL`."""
 
 
 def build_app(only: str | None = None) -> typer.Typer:
-    settings = {"help_option_names": ["-h", "--help"]}
+    settings = {"help_option_names": _HELP_FLAGS}
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, context_settings=settings)
     app.callback()(_root)
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
@@ -50,13 +58,30 @@ def build_app(only: str | None = None) -> typer.Typer:
     return app
 
 
+def _tidied(command: Any) -> Any:
+    """Typer would keep a docstring's line breaks at any width, and show Python's types, such as "<bool>"."""
+    command.help = "\n\n".join(" ".join(paragraph.split()) for paragraph in command.help.split("\n\n"))
+    for parameter in command.get_params(command.context_class(command, help_option_names=_HELP_FLAGS)):
+        if parameter.param_type_name == "argument" or parameter.is_flag:
+            parameter.display_type_rich = lambda ctx: None
+    for below in getattr(command, "commands", {}).values():
+        _tidied(below)
+    return command
+
+
 def main() -> None:
     collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Chinese title must not crash a Latin-1 terminal
+    logs.log_as_command()
     try:
-        build_app(next(iter(sys.argv[1:]), None))(prog_name="monitor")
+        _tidied(typer.main.get_command(build_app(next(iter(sys.argv[1:]), None))))(prog_name="monitor")
+    except StorageError as error:
+        from jobs.cli.advice import with_advice
+
+        warn(f"error: {with_advice(error)}")
+        sys.exit(1)
     except MonitorError as error:
         warn(f"error: {error}")
         sys.exit(2 if isinstance(error, ConfigError) else 1)
@@ -66,5 +91,6 @@ def main() -> None:
         if isinstance(error, OSError):
             warn(f"error: {error}")
         else:
-            warn(f"error: unexpected {type(error).__name__}: {error}\nSet MONITOR_DEBUG=1 to see where.")
+            fault = logs.scrubbed(f"{type(error).__name__}: {error}")
+            warn(f"error: unexpected {fault}\nSet MONITOR_DEBUG=1 to see where.")
         sys.exit(1)

@@ -11,7 +11,7 @@ from monitor.config.lookup import find_site
 
 
 def accept(
-    site: Annotated[str, typer.Argument(help="The site's name or URL.")],
+    site: Annotated[str, typer.Argument(metavar="SITE", help="The site's name or URL.")],
     config: ConfigOption = None,
 ) -> None:
     """Take a site's page as it is now, for one that fails because it has really become something else.

@@ -23,7 +23,9 @@ class Watch(StrEnum):
 
 def add(
     url: Annotated[str, typer.Argument(metavar="URL", help="A page that lists things, a feed, or a sitemap.")],
-    name: Annotated[str | None, typer.Option(help="What to call it. Default: its title.")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="What to call it. Default: its title.")
+    ] = None,
     tag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Give it a tag; may be repeated.")] = None,
     watch: Annotated[
         Watch | None, typer.Option(help="New pages in its list (default), changes to its content, or the whole site.")

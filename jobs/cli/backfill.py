@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from jobs import backfill as job
+from jobs import logs
 from jobs.cli.common import ConfigOption, JsonOption, print_json, say, warn
 from jobs.cli.days import day_from, day_option
 from jobs.runtime import Runtime
@@ -29,7 +30,7 @@ _ERRORS_SHOWN = 10
 
 
 def backfill(
-    site: Annotated[str, typer.Argument(help="A site's name or URL.")],
+    site: Annotated[str, typer.Argument(metavar="SITE", help="A site's name or URL.")],
     config: ConfigOption = None,
     pages: Annotated[str, typer.Option(metavar="RANGE", help="Pages of the list: 1-8, 3, or 6- to its end.")] = "1-",
     since: Annotated[str | None, day_option("Leave out what was published before this day")] = None,
@@ -41,6 +42,7 @@ def backfill(
     """
     first, last = _range(pages)
     settings = load_config(config, required=False)
+    logs.hide_secrets(settings)
     chosen = find_site(settings, site)
     cutoff = day_from(since, "--since", datetime.now(chosen.timezone).date())
     console = Console(stderr=True)

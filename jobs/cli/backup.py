@@ -18,7 +18,8 @@ from monitor.store.database import Database
 
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(help="The backup, or a folder for one with a dated name. Default: this folder.")
+        Path | None,
+        typer.Argument(metavar="FILE", help="The backup, or a folder for one with a dated name. Default: this folder."),
     ] = None,
     config: ConfigOption = None,
     restore: Annotated[bool, typer.Option("--restore", help="Put FILE back. Stop the daemon first.")] = False,

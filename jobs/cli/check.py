@@ -3,12 +3,13 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from jobs.cli.backlog import waiting_note
 from jobs.cli.common import ConfigOption, JsonOption, print_json, say, warn
 from monitor.config.load import load_config
 from monitor.config.lookup import find_site
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 Sites = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[SITE or URL]...", help="Default: every site that is not paused. A URL needs no config."),
+    typer.Argument(metavar="SITE|URL", help="Default: every site that is not paused. A URL needs no config."),
 ]
 
 
@@ -45,9 +46,9 @@ def check_and_report(config: Config, sites: Sequence[Site], as_json: bool = Fals
     from jobs.round import check_all
     from jobs.runtime import Runtime
     from jobs.sweep import sweep_if_due
+    from monitor.store import channels
 
     logs.hide_secrets(config)
-    logs.log_as_service(verbose=False)
     results: list[CheckResult] = []
     with Runtime(config) as runtime:
         with _progress(len(sites)) as advance:
@@ -56,7 +57,8 @@ def check_and_report(config: Config, sites: Sequence[Site], as_json: bool = Fals
                 results.append(result)
                 advance()
                 if not as_json and (line := _line(result)):
-                    say(line)
+                    with suppress(OSError):  # a closed pipe or a full log must not keep alerts from their channels
+                        say(line)
 
             check_all(runtime, sites, report)
         if config.summary:
@@ -65,11 +67,15 @@ def check_and_report(config: Config, sites: Sequence[Site], as_json: bool = Fals
             summarize_if_due(runtime)
         delivery = deliver_owed(runtime, echo=warn if as_json else say)
         sweep_if_due(runtime)
+        with runtime.database.read() as connection:
+            queues = channels.health(connection) if config.path else []
     if as_json:
         print_json({"sites": [asdict(result) for result in results], **asdict(delivery)})
     else:
         for channel, error in delivery.errors.items():
             say(f"channel {channel}: {error}")
+        for note in filter(None, (waiting_note(queue, config) for queue in queues)):
+            say(note)
         say(_summary(results, delivery))
     if delivery.undelivered or any(result.outcome is Outcome.FAILED for result in results):
         raise typer.Exit(1)
@@ -109,5 +115,5 @@ def _summary(results: Sequence[CheckResult], delivery: "DeliveryReport") -> str:
     if outcomes[Outcome.FAILED]:
         parts.append(f"{outcomes[Outcome.FAILED]} failed")
     if delivery.undelivered:
-        parts.append(f"{delivery.undelivered} undelivered, kept for the next try")
+        parts.append(f"{delivery.undelivered} undelivered and kept")
     return f"Checked {checked} site{'s' * (checked != 1)}: {', '.join(parts)}."

@@ -3,7 +3,6 @@
 import json
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,18 +44,6 @@ def print_json(value: Any, *, indent: int | None = 2) -> None:
 
 def _as_json(value: object) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns line up with wide characters too. The last one is never padded or folded, so a link stays whole."""
-    from rich.cells import cell_len
-
-    lines = [headings, *([" ".join(plain("" if cell is None else cell).split()) for cell in row] for row in rows)]
-    widths = [max(cell_len(line[n]) for line in lines) for n in range(len(headings) - 1)]
-    for line in lines:
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=False))
-        text = "  ".join([*padded, line[-1]]).rstrip()
-        typer.secho(text, bold=line is headings)
 
 
 def local_time(moment: datetime | None) -> str:

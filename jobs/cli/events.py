@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 from sqlalchemy import Connection
 
-from jobs.cli.common import ConfigOption, local_time, plain, print_json, print_table, say, warn
+from jobs.cli.common import ConfigOption, local_time, plain, print_json, say, warn
+from jobs.cli.tables import print_table, shortened
 from monitor.config import patterns, times
 from monitor.config.faults import Invalid
 from monitor.config.load import load_config
@@ -124,11 +125,11 @@ def _print_table(found: Sequence[Event], *, is_filtered: bool, may_be_cut: bool)
                 event.site,
                 event.type,
                 (event.published or "")[:10],
-                one_line(what, 60),
+                shortened(one_line(what), 70),
                 event.url,
             )
         )
-    print_table(("Time", "Site", "Type", "Published", "What", "Link"), rows)
+    print_table(("Time", "Site", "Type", "Published", "What", "Link"), rows, cut="What")
     if may_be_cut and len(found) == _TABLE_ROWS:
         warn(f"These are the latest {_TABLE_ROWS}. --limit or --since shows more.")
 

@@ -49,7 +49,9 @@ def stats(config: ConfigOption = None, as_json: JsonOption = False) -> None:
 
 @app.command()
 def export(
-    file: Annotated[Path, typer.Argument(help="The file to write. A name that ends in .gz is compressed.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="The file to write. A name that ends in .gz is compressed.")
+    ],
     config: ConfigOption = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
     as_json: JsonOption = False,
@@ -76,7 +78,7 @@ def export(
 
 @app.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(help="A file that `monitor fingerprints export` wrote.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `monitor fingerprints export` wrote.")],
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from jobs.cli.common import ConfigOption, JsonOption, print_json, print_table, say
+from jobs.cli.common import ConfigOption, JsonOption, print_json, say
+from jobs.cli.tables import print_table, shortened
 from jobs.preview import Outlook, Preview, items_setting, preview_all, preview_saved, preview_site
 from monitor.config.load import load_config
 from monitor.config.lookup import find_site
@@ -31,7 +32,7 @@ def preview(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Shows what would be watched: the list, its next page, and other lists with selectors. Stores nothing."""
+    """Show what would be watched: the list, its next page, and other lists with selectors. Nothing is stored."""
     if everything == (target is not None):
         raise ConfigError("Give a URL, a file or a site's name, or else --all.")
     if everything and (css or url):
@@ -92,7 +93,7 @@ def show_preview(one: Preview) -> None:
         say(f"{one.site}: a change to this text would be announced.\n\n{one.text}")
     elif one.items:
         say(f"{one.site}: {_count(len(one.items))}\n")
-        print_table(("Date", "Title", "Link"), map(_cells, one.items[:_MOST_ROWS]))
+        print_table(("Date", "Title", "Link"), map(_cells, one.items[:_MOST_ROWS]), cut="Title")
         if len(one.items) > _MOST_ROWS:
             say(f"… and {len(one.items) - _MOST_ROWS} more; --json lists them all.")
         say(f"\nNext page: {_shown_url(one.next_url) if one.next_url else 'none found'}")
@@ -116,7 +117,7 @@ def _show_all(previews: list[Preview]) -> None:
     if not previews:
         say("No sites yet. `monitor add URL` adds one.")
         return
-    print_table(("Site", "Outlook", "Items", "Dated", "Found"), map(_summary, previews))
+    print_table(("Site", "Outlook", "Items", "Dated", "Found"), map(_summary, previews), cut="Site")
     troubled = [one for one in previews if one.outlook is not Outlook.GOOD]
     for one in troubled:
         say(f"\n{one.site}: {one.doubt}\n  Fix: {one.fix}")
@@ -140,9 +141,7 @@ def _shown_url(url: str) -> str:
 
 
 def _short(text: str) -> str:
-    from rich.cells import cell_len, set_cell_size
-
-    return text if cell_len(text) <= _TITLE_WIDTH else set_cell_size(text, _TITLE_WIDTH - 1).rstrip() + "…"
+    return shortened(text, _TITLE_WIDTH)
 
 
 def _count(items: int) -> str:

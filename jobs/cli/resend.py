@@ -4,14 +4,16 @@ from typing import Annotated
 
 import typer
 
-from jobs.cli.common import ConfigOption, local_time, print_table, say, warn
+from jobs import logs
+from jobs.cli.common import ConfigOption, JsonOption, local_time, print_json, say, warn
+from jobs.cli.tables import print_table, shortened
 from jobs.deliver import deliver_owed
 from jobs.runtime import Runtime
 from monitor.config.load import load_config
 from monitor.config.settings import Config
 from monitor.errors import ConfigError
 from monitor.notify.channels import find_channel
-from monitor.notify.wording import one_line
+from monitor.notify.payload import event_fields
 from monitor.store import channels, deliveries, events
 from monitor.store.database import Database
 
@@ -30,16 +32,20 @@ def resend(
     ] = False,
     show: Annotated[bool, typer.Option("--list", help="Only list what was set aside, and why.")] = False,
     config: ConfigOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Send again, under the same ids, the alerts that a channel refused and that were set aside."""
     if sum(map(bool, (to, discard, show))) > 1:
         raise ConfigError("Choose one of --to, --discard and --list.")
     if to and (not channel or event or to == channel):
         raise ConfigError("--to needs another channel's name in --channel, and no event.")
+    if as_json and not show:
+        raise ConfigError("--json goes with --list.")
     settings = load_config(config, required=False, secrets=not (show or discard))
     if show:
-        _list(settings, channel)
+        _list(settings, channel, as_json)
         return
+    logs.hide_secrets(settings)
     with Runtime(settings) as runtime:
         with runtime.database.write() as connection:
             waiting = {health.name for health in channels.health(connection)}
@@ -71,16 +77,21 @@ def _deliver(runtime: Runtime, count: int) -> None:
         raise typer.Exit(1)
 
 
-def _list(config: Config, channel: str | None) -> None:
+def _list(config: Config, channel: str | None, as_json: bool) -> None:
     found = []
     if database := Database.look(config.database, config.data_dir):
         with database, database.read() as connection:
             found = deliveries.set_aside(connection, channel)
+    if as_json:
+        print_json(
+            [{"channel": o.channel, "time": o.time, "error": o.error, "event": event_fields(o.event)} for o in found]
+        )
+        return
     if not found:
         say("Nothing is set aside.")
         return
     rows = [
-        (local_time(one.time), one.channel, one.event.id, one_line(one.event.title or one.event.type, 40), one.error)
+        (local_time(one.time), one.channel, one.event.id, shortened(one.event.title or one.event.type, 40), one.error)
         for one in found
     ]
-    print_table(("Refused", "Channel", "Event", "What", "Why"), rows)
+    print_table(("Refused", "Channel", "Event", "What", "Why"), rows, cut="What")

@@ -19,12 +19,18 @@ from monitor.store.database import Database
 
 
 def search(
-    words: Annotated[list[str], typer.Argument(help='Words, "a phrase", pre* for a prefix, or this OR that.')],
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORDS", help='Words, "a phrase", pre* for a prefix, or this OR that.')
+    ],
     config: ConfigOption = None,
-    site: Annotated[list[str] | None, typer.Option(help="Only this site. May be repeated.")] = None,
+    site: Annotated[
+        list[str] | None, typer.Option("--site", metavar="SITE", help="Only this site. May be repeated.")
+    ] = None,
     since: Annotated[str | None, day_option("Only pages published on or after this day")] = None,
     until: Annotated[str | None, day_option("Only pages published on or before this day")] = None,
-    limit: Annotated[int, typer.Option("--limit", "-n", min=1, max=10_000, help="The most pages to show.")] = 20,
+    limit: Annotated[
+        int, typer.Option("--limit", "-n", min=1, max=10_000, metavar="N", help="The most pages to show.")
+    ] = 20,
     as_json: JsonOption = False,
 ) -> None:
     """Search the titles and text of every page that was fetched, the best match first.

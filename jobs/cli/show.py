@@ -19,7 +19,7 @@ from monitor.store.lookup import pages_at
 
 
 def show(
-    url: Annotated[str, typer.Argument(help="The page's address, in any spelling.")],
+    url: Annotated[str, typer.Argument(metavar="URL", help="The page's address, in any spelling.")],
     config: ConfigOption = None,
     raw: Annotated[bool, typer.Option("--raw", help="Print the body as it was fetched, while it is cached.")] = False,
     as_json: JsonOption = False,

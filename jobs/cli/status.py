@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jobs.cli.common import ConfigOption, JsonOption, local_time, print_json, print_table, say
+from jobs.cli.backlog import waiting_note
+from jobs.cli.common import ConfigOption, JsonOption, local_time, print_json, say
+from jobs.cli.tables import print_table
 from monitor.config.load import load_config
 from monitor.config.lookup import find_site
+from monitor.config.settings import Config
 
 if TYPE_CHECKING:
     from monitor.store.channels import ChannelHealth
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def status(
-    sites: Annotated[list[str] | None, typer.Argument(metavar="[SITE]...", help="Default: all.")] = None,
+    sites: Annotated[list[str] | None, typer.Argument(metavar="SITE", help="Default: all.")] = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -42,7 +45,7 @@ def status(
         print_json({"sites": [each.as_json(now) for each in shown], **others})
         return
     _print_sites(shown, now)
-    _print_channels(queues)
+    _print_channels(queues, settings, now)
     _print_workers(crew)
     if settings.queue and not any(worker.alive for worker in crew):
         say("\nNo worker is running, so `monitor run` checks nothing. `monitor worker` starts one.")
@@ -68,6 +71,7 @@ def _print_sites(shown: list["SiteOverview"], now: datetime) -> None:
             )
             for site in facts
         ),
+        cut="Site",
     )
     for site in facts:
         if site["failures"]:
@@ -77,7 +81,7 @@ def _print_sites(shown: list["SiteOverview"], now: datetime) -> None:
             say(f"\n{site['name']} has moved for good to {site['moved_to']}. It is followed; you may update its `url`.")
 
 
-def _print_channels(queues: list["ChannelHealth"]) -> None:
+def _print_channels(queues: list["ChannelHealth"], config: Config, now: datetime) -> None:
     if not queues:
         return
     say()
@@ -87,9 +91,10 @@ def _print_channels(queues: list["ChannelHealth"]) -> None:
     )
     for queue in queues:
         if queue.last_error:
-            say(f"\n{queue.name} has failed since {local_time(queue.failing_since)}: {queue.last_error}")
-        if queue.set_aside:
-            say(f"\n{queue.name} refused {queue.set_aside} for good. `monitor resend` sends them again.")
+            again = f" (next try: {local_time(queue.retry_at)})" if queue.retry_at and queue.retry_at > now else ""
+            say(f"\n{queue.name} has failed since {local_time(queue.failing_since)}{again}: {queue.last_error}")
+        if note := waiting_note(queue, config):
+            say(f"\n{note}")
 
 
 def _print_workers(crew: list["Worker"]) -> None:

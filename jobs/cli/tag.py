@@ -11,7 +11,7 @@ from monitor.errors import ConfigError
 
 def tag(
     site: SiteArgument,
-    tags: Annotated[list[str], typer.Argument(metavar="TAG...", help="One or more tags.")],
+    tags: Annotated[list[str], typer.Argument(metavar="TAG", help="One or more tags.")],
     remove: Annotated[bool, typer.Option("--remove", help="Take these tags off the site.")] = False,
     config: ConfigOption = None,
 ) -> None:

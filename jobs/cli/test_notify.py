@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from jobs import logs
 from jobs.cli.common import ConfigOption, JsonOption, print_json, say, warn
 from monitor.config.load import load_config
 from monitor.config.lookup import find_site
@@ -30,6 +31,7 @@ def test_notify(
 ) -> None:
     """Send a test message to each channel now, even in quiet hours, and say what came of it."""
     settings = load_config(config)
+    logs.hide_secrets(settings)
     watched = find_site(settings, site) if site else None
     names = channels or (watched.notify if watched else list(settings.channels)) or [CONSOLE]
     chosen = [find_channel(settings, name) for name in dict.fromkeys(names)]
@@ -54,6 +56,6 @@ def test_notify(
         for name, error in errors.items():
             say(f"{name}: failed: {error}" if error else f"{name}: delivered")
         if not settings.channels:
-            say("There is no channel yet, so alerts are printed. Add a [channels.NAME] table with a `url`.")
+            say("There is no channel yet, so alerts are printed. `monitor init --notify URL` adds one.")
     if any(errors.values()):
         raise typer.Exit(1)

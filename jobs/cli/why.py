@@ -26,7 +26,7 @@ _OPENINGS = {
 
 
 def why(
-    url: Annotated[str, typer.Argument(help="A page's address, in any spelling.")],
+    url: Annotated[str, typer.Argument(metavar="URL", help="A page's address, in any spelling.")],
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:

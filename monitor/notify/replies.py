@@ -14,6 +14,7 @@ _BAD_MESSAGE = frozenset({400, 413, 422})
 _ADVICE = {
     **dict.fromkeys((301, 302, 303, 307, 308), "redirects are not followed, so put the final address in `url`"),
     **dict.fromkeys((401, 403), "check the channel's token or secret"),
+    429: "too many messages",
     **dict.fromkeys((404, 405, 410), "check the channel's `url`"),
 }
 

@@ -110,6 +110,8 @@ def test_resend(monitor, office, serve):
     home.owe()
     home.check()
     assert "bad title" in monitor("resend", "--list", config=config)[1]
+    (listed,) = json.loads(monitor("resend", "--list", "--json", config=config)[1])
+    assert (listed["channel"], listed["event"]["id"], listed["error"]) == ("a", "e1", "HTTP 400: bad title")
     assert monitor("resend", config=config)[0] == 1
     server.respond = status(200)
     assert monitor("resend", config=config) == (0, "Queued again: 1. Delivered now: 1.\n")
