@@ -5,6 +5,7 @@ import logging
 import selectors
 import socket
 import threading
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Protocol
 
 from jobs.runtime import Runtime
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 _THREADS = 6
 _BEAT = 0.5  # seconds within which a stop is noticed
+_RETRY = 2  # seconds
 
 
 class Watching(Protocol):
@@ -36,46 +38,58 @@ class Dashboard:
         """Never fails, since watching matters more than looking."""
         if (web := self._runtime.config.web) is None:
             return
-        host = f"[{web.host}]" if ":" in web.host else web.host
         try:
-            listener = _listen(web)
+            listener = self._listen(web)
         except (OSError, UnicodeError) as error:
-            log.warning("The dashboard is off: it cannot listen on %s:%d. %s", host, web.port, _advice(error))
-            return
-        self.url = f"http://{host}:{listener.getsockname()[1]}/"
-        log.info("The dashboard is at %s", f"{web.public_url}/, served from {self.url}" if web.public_url else self.url)
-        threading.Thread(target=self._serve, args=(web, listener), name="dashboard", daemon=True).start()
+            log.warning("The dashboard cannot listen on %s:%d for now. %s", _host(web), web.port, _advice(error))
+            listener = None
+        threading.Thread(target=self._run, args=(web, listener), name="dashboard", daemon=True).start()
 
     def stop(self) -> None:
         """Does not wait: a request that is cut off loses nothing."""
         self._stopping.set()
 
-    def _serve(self, web: WebSpec, listener: socket.socket) -> None:
-        with listener:
-            if not self._await_visitor(listener):
+    def _listen(self, web: WebSpec) -> socket.socket:
+        family = socket.AF_INET6 if ":" in web.host else socket.AF_INET
+        listener = socket.create_server((web.host, web.port), family=family, dualstack_ipv6=web.host == "::")
+        self.url = f"http://{_host(web)}:{listener.getsockname()[1]}/"
+        log.info("The dashboard is at %s", f"{web.public_url}/ (from {self.url})" if web.public_url else self.url)
+        return listener
+
+    def _run(self, web: WebSpec, listener: socket.socket | None) -> None:
+        # The daemon that we took over from may still hold the port, or the address may not be up yet.
+        while listener is None:
+            if self._stopping.wait(_RETRY):
                 return
-            # Only now, so that a daemon that nobody looks at pays for neither the time nor the memory.
-            from waitress import wasyncore
-            from waitress.server import create_server
+            with suppress(OSError, UnicodeError):
+                listener = self._listen(web)
+        with listener:
+            if self._await_visitor(listener):
+                self._serve(web, listener)
 
-            from monitor.web.app import LARGEST_FORM, create_app
+    def _serve(self, web: WebSpec, listener: socket.socket) -> None:
+        # Only now, so that a daemon that nobody looks at spends neither the time nor the memory.
+        from waitress import wasyncore
+        from waitress.server import create_server
 
-            logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
-            channels: dict[int, Any] = {}
-            server = create_server(
-                create_app(self._service(web)),
-                channels,
-                sockets=[listener],
-                threads=_THREADS,
-                max_request_body_size=LARGEST_FORM,
-                channel_timeout=30,
-                ident="monitor",
-            )
-            while not self._stopping.is_set():
-                # With poll, since select fails once the checks hold a thousand sockets.
-                wasyncore.loop(_BEAT, use_poll=True, map=channels, count=1)
-            server.task_dispatcher.shutdown()
-            wasyncore.close_all(channels)
+        from monitor.web.app import LARGEST_FORM, create_app
+
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that has to wait
+        connections: dict[int, Any] = {}
+        server = create_server(
+            create_app(self._service(web)),
+            connections,
+            sockets=[listener],
+            threads=_THREADS,
+            max_request_body_size=LARGEST_FORM,
+            channel_timeout=30,
+            ident="monitor",
+        )
+        while not self._stopping.is_set():
+            # With poll, since select fails once the checks hold a thousand sockets.
+            wasyncore.loop(_BEAT, use_poll=True, map=connections, count=1)
+        server.task_dispatcher.shutdown()
+        wasyncore.close_all(connections)
 
     def _await_visitor(self, listener: socket.socket) -> bool:
         with selectors.DefaultSelector() as selector:
@@ -108,9 +122,8 @@ class Dashboard:
         return preview_site(self._runtime.config, site, trusted=False, fetcher=self._runtime.fetcher)
 
 
-def _listen(web: WebSpec) -> socket.socket:
-    family = socket.AF_INET6 if ":" in web.host else socket.AF_INET
-    return socket.create_server((web.host, web.port), family=family, dualstack_ipv6=web.host == "::")
+def _host(web: WebSpec) -> str:
+    return f"[{web.host}]" if ":" in web.host else web.host
 
 
 def _advice(error: Exception) -> str:

@@ -29,7 +29,7 @@ class SeenLink:
 
 def by_condition(connection: Connection, configured: Sequence[Site]) -> dict[Condition, list[Site]]:
     """Those that need attention first, and each group in the order of the config."""
-    failures = dict(connection.execute(_FAILURES).all())
+    failures: dict[str, int] = dict(connection.execute(_FAILURES).all())
     groups: dict[Condition, list[Site]] = {condition: [] for condition in Condition}
     for site in configured:
         state = _checked(failures[site.name]) if site.name in failures else None

@@ -91,7 +91,7 @@ class Scope:
 
 def here(**changes: object) -> str:
     """This page's address, with other values for some parameters. None leaves one out."""
-    parameters = {name: value for name, value in {**request.args, **changes}.items() if value}
+    parameters = {name: value for name, value in (request.args.to_dict() | changes).items() if value}
     path = url_for(request.endpoint, **request.view_args or {}) if request.endpoint else url_for("inbox.show")
     return f"{path}?{urlencode(parameters)}" if parameters else path
 

@@ -94,10 +94,12 @@ class Desk:
     def get(self, path, headers=None, auth=None, **params):
         return self.session.get(self.url + path, params=params, headers=headers, auth=auth, allow_redirects=False)
 
+    def form_token(self):
+        return re.search('name="form_token" value="(.+?)"', self.session.get(self.url + "/search").text)[1]
+
     def post(self, path, headers=None, **fields):
         """As one of the dashboard's own forms would."""
-        form = self.session.get(self.url + "/search").text
-        fields = {"form_token": re.search('name="form_token" value="(.+?)"', form)[1], **fields}
+        fields = {"form_token": self.form_token(), **fields}
         return self.session.post(self.url + path, data=fields, headers=headers, allow_redirects=False)
 
     def close(self):

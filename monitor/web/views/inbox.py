@@ -18,7 +18,7 @@ _PAGE = 30
 
 @routes.get("/")
 def show() -> str:
-    scope, only_unread, before = asked.Scope.asked(), bool(asked.text("unread")), asked.number("before")
+    scope, only_unread, before = asked.Scope.asked(), bool(asked.number("unread", most=1)), asked.number("before")
     with service().database.read() as connection:
         site_ids = scope.site_ids(connection)
         found = inbox.entries(connection, _PAGE + 1, site_ids=site_ids, unread=only_unread, before=before)
