@@ -17,6 +17,7 @@ from monitor.decide.keys import url_key
 from monitor.decide.likeness import is_front_page
 from monitor.decide.listing import Footing, mostly_known, typical_gap
 from monitor.decide.news import listed_page
+from monitor.decide.rotation import is_archive_pick
 from monitor.decide.rows import Row
 from monitor.digest import digest
 from monitor.errors import ExtractError
@@ -131,7 +132,10 @@ class Survey:
             groups.setdefault(row.item.group, []).append(row)
         paged = next((item.group for item in main_list(listing.items)), None)
         for name, group in groups.items():
-            walk = self._paging.walk(group, self._footing(sheet, group, list(groups)), positional=listing.ordered)
+            on, beside = self._footing(sheet, group, list(groups)), name != paged and listing.next_url is not None
+            if on is Footing.FAMILIAR and beside and is_archive_pick(group, self._paging.cutoff.last_good):
+                on = Footing.STRANGE
+            walk = self._paging.walk(group, on, positional=listing.ordered)
             if name == paged:
                 self._paging.page_back(walk, listing)
             else:

@@ -24,6 +24,13 @@ def may_be_drawn(rows: Sequence[Row], last_good: date, rotating: Collection[str]
     return sum(not row.known and (row.day is None or row.day < last_good) for row in rows[:last_known]) >= _SEVERAL
 
 
+def is_archive_pick(rows: Sequence[Row], last_good: date) -> bool:
+    """For a list beside a paged one. It may change only now and then, but its new rows are many and all of the past."""
+    days = [row.day for row in rows if row.known is None]
+    is_past = all(day is not None and (last_good - day).days > 1 for day in days)
+    return is_past and len(days) >= _SEVERAL and 2 * len(days) > len(rows)
+
+
 def missing_from(other: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
     """The unseen `rows` that the `other` fetch shows neither by address nor by title."""
     keys, titles = {row.key for row in other}, {row.item.title for row in other}

@@ -149,6 +149,16 @@ def test_rows_drawn_by_lot_in_the_lists_own_markup_are_silent(board, watcher):
         assert watcher.check() == titles
 
 
+def test_a_pick_from_the_archive_that_changes_between_checks_is_silent(board, watcher):
+    plain_page = board.list_page
+    for count in (0, 0, 1):
+        pick = block(board, [board.write(days_ago=3 + n) for n in range(5)], "pick").replace("ul", "ol")
+        board.list_page = lambda number, pick=pick: plain_page(number).replace("</h1>", f"</h1>{pick}")
+        titles = board.publish(count)
+        assert watcher.check() == titles
+    assert len(watcher.state.progress["selectors"]) == 2
+
+
 def test_an_advertisement_between_the_rows_is_silent(board, watcher):
     plain_row, serial = board.row, itertools.count(70_000)
 
