@@ -62,6 +62,7 @@ def _serve(
     # Loading these takes long enough for a signal to arrive.
     from jobs.daemon.daemon import Daemon
     from jobs.daemon.seat import Seat
+    from jobs.dashboard import Dashboard
     from jobs.runtime import Runtime
 
     runtime = closing.enter_context(Runtime(config))
@@ -73,6 +74,9 @@ def _serve(
     daemon = Daemon(runtime, manager, echo)
     closing.callback(daemon.stop)
     daemon.start()
+    dashboard = Dashboard(runtime, daemon)
+    closing.callback(dashboard.stop)
+    dashboard.start()
     while signals.wait(BEAT):
         if seat.lost:
             log.warning("The database dropped this daemon's claim, and another has taken over")
