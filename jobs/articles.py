@@ -1,6 +1,8 @@
 """Fetches and reads the page behind a link."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from jobs.context import Check
 from jobs.turns import turn_to_read
@@ -10,12 +12,12 @@ from monitor.decide.news import with_article
 from monitor.errors import ExtractError
 from monitor.model import ROW_FRAGMENT, Article, Request, Response
 from monitor.read.article import read_article
-from monitor.read.document import open_document
+from monitor.read.document import Document, open_document
 from monitor.read.trouble import find_trouble
 from monitor.state import StoredPage
 
 log = logging.getLogger(__name__)
-_LASTING = frozenset({"login", "shell"})
+_LASTING = frozenset({"login", "shell", "binary"})
 
 
 def read_page(check: Check, page: StoredPage) -> tuple[StoredPage, Article]:
@@ -29,6 +31,7 @@ def read_page(check: Check, page: StoredPage) -> tuple[StoredPage, Article]:
         raise ExtractError("it is a part of the list's own page", cause="no_page", transient=False)
     if not is_route(fragment) and "#" in page.key:
         raise ExtractError("it is one entry of a page that holds many", cause="no_page", transient=False)
+    check.runtime.count("pages_visited")
     cached = check.runtime.cache.get(page.url)
     check.runtime.count("cache_hits" if cached else "cache_misses")
     response = cached or check.visit.fetch(Request(page.url), render=check.site.render)
@@ -44,15 +47,26 @@ def read_reply(check: Check, page: StoredPage, response: Response) -> Article:
     landed = url_key(response.url)
     if landed != url_key(page.url) and (landed == url_key(check.site.url) or is_front_page(landed)):
         raise ExtractError("it redirects to the site's front page or list", cause="not_found")
-    try:
+    with faults_contained(response):
         document = open_document(response.body, response.url, response.content_type, check.options)
         if document.kind == "binary":
             raise ExtractError("it is a file, not a web page", cause="binary", transient=False)
-        if trouble := find_trouble(document):
-            raise ExtractError(trouble.message, cause=trouble.cause, transient=trouble.cause not in _LASTING)
+        refuse_stand_in(document)
         return read_article(document)
+
+
+def refuse_stand_in(document: Document) -> None:
+    if trouble := find_trouble(document):
+        raise ExtractError(trouble.message, cause=trouble.cause, transient=trouble.cause not in _LASTING)
+
+
+@contextmanager
+def faults_contained(response: Response) -> Iterator[None]:
+    """A page that trips a reader counts as unreadable, or it would wait for ever and hold up all behind it."""
+    try:
+        yield
     except ExtractError:
         raise
-    except Exception as error:  # or this page would stay pending, and hold up all behind it
-        log.debug("reading %s failed", page.url, exc_info=True)
+    except Exception as error:
+        log.debug("reading %s failed", response.url, exc_info=True)
         raise ExtractError(f"reading it failed ({type(error).__name__})", cause="internal", transient=False) from error

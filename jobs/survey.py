@@ -23,7 +23,7 @@ from monitor.digest import digest
 from monitor.errors import ExtractError
 from monitor.model import Event, EventType, Listing
 from monitor.read.document import Document
-from monitor.read.emptiness import keeps_its_place, says_it_is_empty, still_shows
+from monitor.read.lists.emptiness import keeps_its_place, says_it_is_empty, still_shows
 from monitor.store import pages
 
 _SHORT_LIST = 10  # a list this short may well run empty

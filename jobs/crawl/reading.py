@@ -1,9 +1,9 @@
 """Fetches a page of the frontier, and reads what a crawl needs of it."""
 
 import hashlib
-import logging
 from dataclasses import dataclass, replace
 
+from jobs.articles import faults_contained, refuse_stand_in
 from jobs.crawl.context import Crawl
 from jobs.entry import entry_request
 from monitor.decide.crawl.scope import header_wishes, is_file
@@ -14,12 +14,10 @@ from monitor.read.article import read_article
 from monitor.read.document import Document, open_document
 from monitor.read.links import Link, read_links
 from monitor.read.listing import read_listing
-from monitor.read.trouble import find_trouble
+from monitor.read.lists.emptiness import says_it_is_empty
 from monitor.state import StoredPage
 
-log = logging.getLogger(__name__)
 _SHORT_TEXT = 300
-_LASTING = frozenset({"login", "shell", "binary"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,20 +62,13 @@ def read(crawl: Crawl, response: Response, *, is_entry: bool) -> Reading:
     document = open_document(response.body, response.url, response.content_type, options)
     if is_entry:
         check.refuse_trouble(document)
-    try:
-        if not is_entry and (trouble := find_trouble(document)):
-            raise ExtractError(trouble.message, cause=trouble.cause, transient=trouble.cause not in _LASTING)
+    with faults_contained(response):
+        if not is_entry:
+            refuse_stand_in(document)
         return _reading(response, document)
-    except ExtractError:
-        raise
-    except Exception as error:  # or this page would stay in the frontier, and the round would never end
-        log.debug("reading %s failed", response.url, exc_info=True)
-        raise ExtractError(f"reading it failed ({type(error).__name__})", cause="internal", transient=False) from error
 
 
 def _reading(response: Response, document: Document) -> Reading:
-    from monitor.read.emptiness import says_it_is_empty  # it can only be imported after the list reader
-
     wishes = header_wishes(response.robots_tag)
     listing = read_listing(document)
     if document.kind not in ("html", "text"):

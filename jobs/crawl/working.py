@@ -32,6 +32,7 @@ def visit_pages(crawl: Crawl) -> Iterator[int]:
                 failures = failures + 1 if error.cause in _OUTAGE_CAUSES and error.transient else 0
                 if failures >= _FAILURES_OF_AN_OUTAGE or (isinstance(error, FetchError) and error.retry_at):
                     raise
+            crawl.check.runtime.count("pages_visited")
             progressed, visited = True, visited + 1
             if visited % _COLLECT_EVERY == 0:
                 gc.collect()

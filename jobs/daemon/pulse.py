@@ -7,12 +7,11 @@ from datetime import datetime, timedelta
 from monitor.config.settings import Site
 
 _JUMP_SECONDS = 5
-_CRAWLED_PAGE = timedelta(seconds=2)  # on average. A slower crawl goes on where it was after the restart
 
 
 def signs_of_work(counts: Mapping[str, int]) -> int:
     """Grows while a long check reads one page after another."""
-    return counts.get("cache_hits", 0) + counts.get("cache_misses", 0)
+    return counts.get("pages_visited", 0)
 
 
 class Progress:
@@ -36,8 +35,7 @@ class Progress:
 
 def _longest_check(site: Site) -> timedelta:
     limits = site.limits
-    crawl = limits.crawl_pages * (site.delay + _CRAWLED_PAGE) if site.watch == "site" else timedelta()
-    return crawl + limits.settle_time + (limits.list_pages + 2) * (site.timeout + site.delay)
+    return limits.settle_time + (limits.list_pages + 2) * (site.timeout + site.delay)
 
 
 class ClockWatch:

@@ -9,7 +9,7 @@ import pytest
 
 from jobs.check import check_site
 from jobs.daemon.daemon import Daemon
-from jobs.daemon.pulse import Progress
+from jobs.daemon.pulse import Progress, signs_of_work
 from jobs.daemon.systemd import ServiceManager
 from jobs.heartbeat import send_heartbeat
 from jobs.runtime import Runtime, utc_now
@@ -164,12 +164,12 @@ def test_having_nothing_to_do_is_not_being_stuck():
         assert progress.is_moving(0, "same")
 
 
-def test_a_crawl_may_take_hours():
+def test_a_crawl_may_take_hours_while_it_visits_pages():
     elapsed = [0]
     progress = Progress(lambda: elapsed[0])
     progress.allow_for([Site("", "", watch="site")])
-    for elapsed[0], moving in ((0, True), (5 * 3600, True), (86400, False)):
-        assert progress.is_moving(1, "same") == moving
+    for elapsed[0], visited, moving in ((0, 0, True), (5 * 3600, 9000, True), (6 * 3600, 9000, False)):
+        assert progress.is_moving(1, signs_of_work({"pages_visited": visited})) == moving
 
 
 def test_the_daemon_sends_heartbeats(home, serve, monkeypatch):

@@ -7,11 +7,11 @@ from selectolax.lexbor import LexborNode
 from monitor.model import Item, Listing
 from monitor.read.builders import builder_requests
 from monitor.read.document import Document
-from monitor.read.emptiness import says_it_is_empty
 from monitor.read.lazy import lazy
 from monitor.read.lists.anchors import are_entries
 from monitor.read.lists.candidates import Finder
 from monitor.read.lists.choose import MOST_LISTS, Rated, choose, rank
+from monitor.read.lists.emptiness import says_it_is_empty
 from monitor.read.lists.follow import frames_of, redirect_of
 from monitor.read.lists.items import items_of, once_each
 from monitor.read.lists.links import LINK_QUERY, is_handler
