@@ -122,9 +122,10 @@ def _own_prose(paragraphs: list[LexborNode]) -> int:
     """The least that a page says, which takes no copy of its tree to tell."""
     size = 0
     for paragraph in paragraphs:
-        text = paragraph.first_child
-        if text and text.is_text_node and not text.next and _surely_shows(paragraph):
-            size += _size(line) if _is_own(line := _plain(text.text_content or "")) else 0
+        child = paragraph.first_child
+        line = _plain(child.text_content or "") if child and not child.next else ""
+        if _is_own(line) and _surely_shows(paragraph):
+            size += _size(line)
         if size > _LONGEST_STAND_IN:
             break
     return size

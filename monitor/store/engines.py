@@ -16,9 +16,17 @@ from monitor.errors import ConfigError
 
 BUSY_SECONDS = 20
 POSTGRESQL_CONNECTIONS = 14
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
+
+
+def _to_json(value: object) -> str:
+    """Most of a listed page's JSON is empty, and the encoder is slow to start."""
+    return "[]" if value == [] else "{}" if value == {} else _ENCODER.encode(value)
+
+
 _COMMON: dict[str, Any] = {
     "hide_parameters": True,
-    "json_serializer": json.JSONEncoder(separators=(",", ":")).encode,
+    "json_serializer": _to_json,
     "pool_timeout": 60,
 }
 

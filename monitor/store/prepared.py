@@ -5,21 +5,21 @@ On SQLite, SQLAlchemy takes several times as long to run one as the database doe
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 from sqlalchemy import Connection, Dialect, Insert, Select, Table, Update
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.sql.compiler import SQLCompiler
 
 from monitor.store.database import upsert_into
 from monitor.store.engines import sqlite_driver
 
 Values = Mapping[str, Any]
+_Statement = Select[*tuple[Any, ...]] | Insert | Update
 _Converters = list[tuple[int, Callable[[Any], Any]]]  # each with the place of its value
 
 
 class Prepared:
-    def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update) -> None:
+    def __init__(self, statement: _Statement) -> None:
         self._statement = statement
         self._forms: dict[tuple[str, ...], _Form] = {}  # by the names of the values, which choose an UPDATE's columns
 
@@ -60,8 +60,8 @@ def _sqlite_insert(table: Table) -> Prepared:
 class _Form:
     """A statement's SQL, and the conversions that its columns' types ask for."""
 
-    def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update, dialect: Dialect, given: Sequence[str]):
-        compiled = cast(SQLCompiler, statement.compile(dialect=dialect, column_keys=list(given)))
+    def __init__(self, statement: _Statement, dialect: Dialect, given: Sequence[str]) -> None:
+        compiled = statement.compile(dialect=dialect, column_keys=list(given))
         self.sql = compiled.string
         self._names = compiled.positiontup or []
         self._constants = {name: compiled.binds[name].value for name in self._names if name not in given}

@@ -27,10 +27,10 @@ def expand(source: str) -> str | None:
 
 def pages(document: Document) -> Pages | None:
     source = document.source
-    if call := _CALL.search(source):
+    if "createPageHTML" in source and (call := _CALL.search(source)):
         first = 1 if call[1] else 0
         return _pages(call[4], call[5], int(call[3]), int(call[2]) - 1 + first)
-    if (count := _COUNT.search(source)) and (current := _CURRENT.search(source)):
+    if "countPage" in source and (count := _COUNT.search(source)) and (current := _CURRENT.search(source)):
         named = _FILE.search(source, count.end(), count.end() + 5000)
         name, ending = named.groups() if named else ("index", "html")
         return _pages(name, ending, int(current[1]), int(count[1]) - 1)

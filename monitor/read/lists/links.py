@@ -44,8 +44,8 @@ _INDEX = re.compile(
 def link_query(markup: bytes) -> str:
     """LINK_QUERY without the attributes that the page never names, each of which doubles the cost of a search."""
     markup = markup.lower()
-    named = (f"[{name}]" for name in ("onclick", *ADDRESS_ATTRIBUTES) if name.encode() in markup)
-    return f":is({', '.join(['a', *named])})"
+    named = [f"[{name}]" for name in ("onclick", *ADDRESS_ATTRIBUTES) if name.encode() in markup]
+    return f":is(a, {', '.join(named)})" if named else "a"
 
 
 def target_of(attributes: Mapping[str, str | None]) -> str | None:

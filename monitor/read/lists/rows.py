@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
@@ -11,11 +12,21 @@ from monitor.read.lazy import lazy
 from monitor.read.lists.links import is_handler, names_a_party, names_an_index, names_one_page, page_of, shape_of
 from monitor.read.lists.outline import Box, Outline, column_of
 from monitor.read.lists.stamps import Stamp, stamps_in
-from monitor.read.lists.text import HEADINGS, STYLING, Piece, pieces_of, tidy, with_definitions, word_count
+from monitor.read.lists.text import (
+    HEADINGS,
+    STYLING,
+    Piece,
+    pieces_of,
+    plain_text_of,
+    tidy,
+    with_definitions,
+    word_count,
+)
 from monitor.read.lists.titles import Title, is_title_class, title_of
 from monitor.read.lists.words import NO_TITLE
 
 ROW_TAGS = frozenset({"li", "tr", "tbody", "article", "dd", "dt"})
+_WORTH = attrgetter("worth")
 _MOST_LINKS = 24  # of one row; the item's own comes early
 
 
@@ -23,6 +34,7 @@ _MOST_LINKS = 24  # of one row; the item's own comes early
 class Link:
     box: Box
     target: str
+    page: str  # the target without its place in the page
     text: str
     path: tuple[str, ...]  # the tags from the row down, with a cell's column
     classes: tuple[str, ...]
@@ -65,10 +77,10 @@ class Row:
         return self.title_without(())
 
     def title_without(self, labels: Container[str]) -> Title:
-        page = page_of(self.link.target)
-        twins = [link for link in self.links if link is not self.link and page_of(link.target) == page]
-        twins.sort(key=lambda link: -link.worth)
-        return title_of([link.box.node for link in (self.link, *twins)], self.node, labels)
+        own = self.link
+        twins = [link for link in self.links if link.page == own.page and link is not own]
+        twins.sort(key=_WORTH, reverse=True)
+        return title_of([link.box.node for link in (own, *twins)], self.box.node, labels)
 
     @lazy
     def stamps(self) -> list[Stamp]:
@@ -121,9 +133,9 @@ class RowReader:
         if row not in self._links:
             links = self._links[row] = [_link(box, row) for box in self._outline.links_in(row, _MOST_LINKS)]
             if len(links) > 1:
-                pages = [page_of(link.target) for link in links]
+                pages = [link.page for link in links]
                 for n, link in enumerate(links):
-                    link.worth *= (1.3 if pages.count(pages[n]) > 1 else 1) * (1 - n / 50)
+                    link.worth *= (1.3 if pages.count(link.page) > 1 else 1) * (1 - n / 50)
                     link.worth *= 0.3 if names_a_party(link.target) else 1.3 if names_one_page(link.target) else 1
         return self._links[row]
 
@@ -132,13 +144,9 @@ def same_kind(classes: frozenset[str], usual: frozenset[str]) -> bool:
     return classes == usual or bool(classes & usual)
 
 
-def _is_plain_text(node: LexborNode) -> bool:
-    child = node.first_child
-    return child is not None and child.is_text_node and child.next is None
-
-
 def _link(box: Box, row: Box) -> Link:
-    target, text = box.target or "", tidy(box.node.text(separator=" ")[:600])
+    target, plain = box.target or "", plain_text_of(box.node)
+    text = tidy((box.node.text(separator=" ") if plain is None else plain)[:600])
     path: list[str] = []
     classes, headed = box.classes, False
     step: Box | None = box
@@ -151,9 +159,9 @@ def _link(box: Box, row: Box) -> Link:
         elif step.tag not in STYLING:
             path.append(step.tag)
         step = step.parent
-    if text and not headed and not _is_plain_text(box.node):
+    if text and not headed and plain is None:
         headed = any(inner.tag in HEADINGS for inner in islice(box.node.traverse(), 30))
     worth = 1.5 if not text else 2.0 if NO_TITLE.fullmatch(text) else 1.5 + min(word_count(text), 8) + 6 * headed
     if names_an_index(target) or is_handler(target):
         worth /= 4
-    return Link(box, target, text, tuple(path), classes[:1], shape_of(target), headed, worth)
+    return Link(box, target, page_of(target), text, tuple(path), classes[:1], shape_of(target), headed, worth)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import log2
 
 from monitor.read.lists.candidates import Candidate
-from monitor.read.lists.links import is_handler, names_an_index, names_one_page, page_of
+from monitor.read.lists.links import is_handler, names_an_index, names_one_page
 from monitor.read.lists.rows import ROW_TAGS, Row, same_kind
 from monitor.read.lists.text import INLINE, word_count
 from monitor.read.lists.zones import Zone, is_hidden
@@ -61,7 +61,7 @@ def no_addresses(candidate: Candidate) -> float:
 def repeated_targets(candidate: Candidate) -> float:
     if candidate.lists_entries:
         return 0
-    return -4 * (1 - len({page_of(row.link.target) for row in candidate.sample}) / len(candidate.sample))
+    return -4 * (1 - len({row.link.page for row in candidate.sample}) / len(candidate.sample))
 
 
 def place(candidate: Candidate) -> float:
@@ -95,7 +95,7 @@ def sections(candidate: Candidate) -> float:
 def holds_several(row: Row) -> bool:
     own = row.link
     rivals = [link for link in row.links if link.worth >= 0.7 * own.worth and link.path == own.path]
-    if len({page_of(link.target) for link in rivals}) >= (2 if own.worth >= 5 and row.box.tag != "li" else 3):
+    if len({link.page for link in rivals}) >= (2 if own.worth >= 5 and row.box.tag != "li" else 3):
         return True
     # A section's heading may itself be a link.
     others = Counter(link.path for link in row.links if link.worth >= 5 and ROW_TAGS.intersection(link.path))

@@ -44,6 +44,12 @@ def word_count(text: str) -> float:
     return _words_in(text[:200])
 
 
+def plain_text_of(node: LexborNode) -> str | None:
+    """The text of an element that holds nothing else."""
+    child = node.first_child
+    return child.text_content if child and not child.next else None
+
+
 def pieces_of(nodes: Sequence[LexborNode]) -> list[Piece]:
     pieces: list[Piece] = []
     waiting: list[LexborNode | None] = [*nodes[::-1]]  # None marks the end of a block
@@ -88,6 +94,8 @@ def text_of(pieces: Sequence[Piece]) -> str:
 
 def fields_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Splits at blocks, links and named spans, but not at a span in the middle of a phrase."""
+    if len(pieces) == 1:
+        return [list(pieces)]
     owners = [_owner(piece.holder) for piece in pieces]
     if len(pieces) <= 4 and all(piece.holder.tag == "span" for piece in pieces):
         owners = [piece.holder.mem_id for piece in pieces]
