@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from jobs.channel_queue import ChannelQueue, Round
 from jobs.runtime import Runtime
+from jobs.side_by_side import side_by_side
 from monitor.notify.channels import channel_named
 from monitor.store import channels, outbox
 
@@ -36,14 +36,8 @@ def deliver_owed(runtime: Runtime, *, echo: Callable[[str], None]) -> DeliveryRe
         if not names:
             break
         sent_earlier += sum(rounds[name].sent for name in names if name in rounds)
-        with ThreadPoolExecutor(len(names), "deliver") as pool:
-            try:
-                rounds |= zip(
-                    names, pool.map(lambda name: deliver_channel(runtime, name, echo=echo), names), strict=True
-                )
-            except KeyboardInterrupt:
-                runtime.stopping.set()
-                raise
+        results = side_by_side(lambda name: deliver_channel(runtime, name, echo=echo), names, runtime.stopping)
+        rounds |= zip(names, results, strict=True)
     return DeliveryReport(
         sent_earlier + sum(result.sent for result in rounds.values()),
         sum(result.undelivered for result in rounds.values()),

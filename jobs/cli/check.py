@@ -1,5 +1,6 @@
 """`monitor check`."""
 
+import signal
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -36,6 +37,8 @@ def check(sites: Sites = None, config: ConfigOption = None, as_json: JsonOption 
     settings = load_config(config, required=not only_urls)
     if not sites and not settings.sites:
         raise ConfigError(f"{settings.path} lists no sites. `monitor add URL` adds one.")
+    if not sites and all(site.paused for site in settings.sites):
+        warn("Every site is paused. `monitor resume SITE` has one checked again.")
     named = {site.name: site for typed in sites or () for site in [find_site(settings, typed)]}
     check_and_report(settings, list(named.values()) or [site for site in settings.sites if not site.paused], as_json)
 
@@ -50,7 +53,7 @@ def check_and_report(config: Config, sites: Sequence[Site], as_json: bool = Fals
 
     logs.hide_secrets(config)
     results: list[CheckResult] = []
-    with Runtime(config) as runtime:
+    with _sigterm_as_interrupt(), Runtime(config) as runtime:
         with _progress(len(sites)) as advance:
 
             def report(result: CheckResult) -> None:
@@ -79,6 +82,16 @@ def check_and_report(config: Config, sites: Sequence[Site], as_json: bool = Fals
         say(_summary(results, delivery))
     if delivery.undelivered or any(result.outcome is Outcome.FAILED for result in results):
         raise typer.Exit(1)
+
+
+@contextmanager
+def _sigterm_as_interrupt() -> Iterator[None]:
+    """So that `timeout` or a shutdown lets a send under way be recorded, as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """`monitor test-notify`."""
 
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -11,6 +10,7 @@ import typer
 
 from jobs import logs
 from jobs.cli.common import ConfigOption, JsonOption, print_json, say, warn
+from jobs.side_by_side import side_by_side
 from monitor.config.load import load_config
 from monitor.config.lookup import find_site
 from monitor.config.settings import CONSOLE
@@ -48,8 +48,7 @@ def test_notify(
             error = send(sender, [event], datetime.now(UTC))
         return str(error) if error else None
 
-    with ThreadPoolExecutor(len(senders)) as pool:
-        errors = dict(zip((channel.name for channel in chosen), pool.map(try_one, senders), strict=True))
+    errors = dict(zip((channel.name for channel in chosen), side_by_side(try_one, senders), strict=True))
     if as_json:
         print_json([{"channel": name, "ok": not error, "error": error} for name, error in errors.items()])
     else:

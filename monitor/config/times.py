@@ -37,6 +37,7 @@ _CRON_NAMES = {
     "@yearly": "0 0 1 1 *",
     "@annually": "0 0 1 1 *",
 }
+_NAMES_FOR_CHINA = dict.fromkeys(("Beijing", "China", "北京", "北京时间", "中国", "上海"), "Asia/Shanghai")
 
 
 def _folded(value: Any) -> str:
@@ -150,7 +151,7 @@ def zone(value: Any) -> tzinfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         names = available_timezones()
-    by_city = {known.rpartition("/")[2]: known for known in sorted(names)} | {"Beijing": "Asia/Shanghai"}
+    by_city = {known.rpartition("/")[2]: known for known in sorted(names)} | _NAMES_FOR_CHINA
     city = nearest(name.rpartition("/")[2], by_city, 0.75)
     advice = f'Did you mean "{by_city[city]}"?' if city else 'Write it like "Asia/Shanghai" or "+08:00".'
     raise Invalid(f"{shown(name)} is not a time zone. {advice}")

@@ -1,10 +1,14 @@
 """What the commands say when things go wrong: once, with a remedy, and with no secret."""
 
+import json
 import os
+import signal
 import socket
 import sqlite3
 import subprocess
 import sys
+import threading
+import time
 from contextlib import closing
 from datetime import UTC, datetime
 
@@ -60,6 +64,32 @@ def test_alerts_go_out_though_nobody_reads_the_output(monitor, board, serve):
     with open(writing, "w") as pipe:
         assert monitor("check", config=config, stdout=pipe).stderr == ""
     assert len(hook.seen) == 1
+
+
+def test_sigterm_records_a_send_under_way_and_does_not_wait_for_a_hanging_receiver(monitor, board, serve, tmp_path):
+    both_asked, over = threading.Barrier(3, timeout=60), threading.Event()
+
+    def receiver(pause):
+        def respond(seen):
+            both_asked.wait()
+            pause()
+            return Answer("ok")
+
+        return serve(respond)
+
+    slow, hanging = receiver(lambda: time.sleep(0.2)), receiver(lambda: over.wait(120))
+    config = f'channels.a.url = "{slow.url}"\nchannels.b = {{ url = "{hanging.url}", timeout = "5m" }}'
+    monitor("check", config=config)
+    board.publish()
+    with subprocess.Popen([sys.executable, "-m", "jobs", "check"], cwd=tmp_path, env={"HOME": str(tmp_path)}) as check:
+        try:
+            both_asked.wait()
+            check.send_signal(signal.SIGTERM)
+            assert check.wait(60) == 130
+        finally:
+            over.set()
+    queues = json.loads(monitor("status", "--json", config=config).stdout)["channels"]
+    assert {queue["name"]: queue["owed"] for queue in queues} == {"a": 0, "b": 1}
 
 
 def test_a_damaged_database_points_to_the_backup(monitor, tmp_path):

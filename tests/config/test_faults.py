@@ -33,6 +33,8 @@ from tests.support.configs import SITE
         ('active_hours = "mo 08:00-09:00"', "not a weekday"),
         ('timezone = "Asia/Beijing"', 'Did you mean "Asia/Shanghai"?'),
         ('timezone = "../x"', "not a time zone"),
+        ('timezone = "China"', 'Did you mean "Asia/Shanghai"'),
+        ('timezone = "北京时间"', 'Did you mean "Asia/Shanghai"'),
         ('encoding = "hex"', "not an encoding"),
         ('include = ["a", "/(/"]', "include (entry 2): is not a valid regular expression"),
         ('include = { in = "url" }', "either `word` or `pattern`"),
