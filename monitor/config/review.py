@@ -6,6 +6,8 @@ from monitor.config.settings import Config, Site
 
 
 def doubts_about(config: Config) -> Iterator[str]:
+    if config.web and config.web.public_url and not (config.web.password or config.web.token):
+        yield "`web.public_url` is set with no password or token: unless the proxy asks for one, the dashboard is open."
     if not config.sites:
         yield "There are no sites yet. `monitor add URL` adds one."
         return

@@ -91,7 +91,9 @@ def _html_content(document: Document, only: Sequence[str], ignore: Sequence[str]
     framed = [False] * len(passages) if only else find_frame(passages, regions, title)
     main = [passage for passage, is_frame in zip(passages, framed, strict=True) if not is_frame]
     frame = _blocks(passage for passage, is_frame in zip(passages, framed, strict=True) if is_frame)
-    title = title or next((passage.text for passage in main if passage.region.tag in ("h1", "h2", "h3")), "")
+    headings = (passage.text for passage in main if passage.region.tag in ("h1", "h2", "h3"))
+    # The heading that the title begins with is the title without the site's name.
+    title = next((text for text in headings if text and (not title or title.startswith(text))), title)
     marks = frozenset(block.mark for block in frame)
     return Content("html", tuple(_blocks(main)), title, marks, has_end_tag(document.source))
 
