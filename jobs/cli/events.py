@@ -129,7 +129,7 @@ def _print_table(found: Sequence[Event], *, is_filtered: bool, may_be_cut: bool)
                 event.url,
             )
         )
-    print_table(("Time", "Site", "Type", "Published", "What", "Link"), rows, cut="What")
+    print_table(("Time", "Site", "Type", "Published", "What", "Link"), rows, cut="What", spare="Published")
     if may_be_cut and len(found) == _TABLE_ROWS:
         warn(f"These are the latest {_TABLE_ROWS}. --limit or --since shows more.")
 

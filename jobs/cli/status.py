@@ -72,6 +72,7 @@ def _print_sites(shown: list["SiteOverview"], now: datetime) -> None:
             for site in facts
         ),
         cut="Site",
+        spare="Last news",
     )
     for site in facts:
         if site["failures"]:

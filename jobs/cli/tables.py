@@ -13,16 +13,18 @@ _NARROWEST = 16  # a column that has to be cut
 _LONG_TAIL = 20  # a last column wider than this may move to a line of its own
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, cut: str | None = None) -> None:
-    """`cut` names the column that may be shortened to fit a terminal. In a pipe each row is one whole line."""
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, cut: str = "", spare: str = "") -> None:
+    """To fit a terminal, the column `cut` is shortened, and then `spare` is left out. A pipe gets whole rows."""
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    heading, *lines = lay_out(headings, rows, room, cut)
+    heading, *lines = lay_out(headings, rows, room, cut, spare)
     typer.secho(heading, bold=True)
     for line in lines:
         typer.echo(line)
 
 
-def lay_out(headings: Sequence[str], rows: Iterable[Sequence[object]], room: int, cut: str | None) -> list[str]:
+def lay_out(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], room: int, cut: str, spare: str = ""
+) -> list[str]:
     """The last column is never padded or cut, so that a link stays whole. A long one goes below its row if it must."""
     from rich.cells import cell_len
 
@@ -32,6 +34,10 @@ def lay_out(headings: Sequence[str], rows: Iterable[Sequence[object]], room: int
     below = tail > _LONG_TAIL and leading + len(_GAP) + tail > room
     if cut:
         n, excess = headings.index(cut), leading + (0 if below else len(_GAP) + tail) - room
+        if spare and excess > max(widths[n] - _NARROWEST, 0):
+            gone = headings.index(spare)
+            fewer, *shorter = ([*row[:gone], *row[gone + 1 :]] for row in table)
+            return lay_out(fewer, shorter, room, cut)
         widths[n] = min(widths[n], max(widths[n] - excess, _NARROWEST))
     lines: list[str] = []
     for *cells, last in table:

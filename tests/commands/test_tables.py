@@ -27,3 +27,9 @@ def test_a_link_that_does_not_fit_goes_below_its_row_whole():
 def test_a_short_last_column_stays_in_line_and_the_named_one_gives_way():
     lines = lay_out(("Site", "Health"), [("n" * 50, "ok")], 30, "Site")
     assert lines == ["Site" + " " * 20 + "Health", "n" * 21 + "…  ok"]
+
+
+def test_a_spare_column_goes_only_when_cutting_is_not_enough():
+    headings, rows = ("Site", "Health", "Last news"), [("n" * 20, "ok", "2026-03-05 08:00")]
+    assert lay_out(headings, rows, 42, "Site", "Last news")[1] == "n" * 15 + "…  ok      2026-03-05 08:00"
+    assert lay_out(headings, rows, 41, "Site", "Last news")[1] == "n" * 20 + "  ok"
