@@ -40,6 +40,7 @@ class ListProgress:
     grows_at_top: bool = False
     grows_at_bottom: bool = False
     paged: bool = False  # the list had a second page
+    said_empty: bool = False  # the page said that it had no items
     backlog: Backlog | None = None
     end: End | None = None
 

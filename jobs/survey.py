@@ -34,6 +34,7 @@ class Survey:
     def __init__(self, check: Check, reader: ListReader, progress: ListProgress) -> None:
         self._check, self._reader, self._before = check, reader, progress
         self._usual = progress.lengths
+        self._said_empty = False
         self._paging = Paging(check, reader, progress)
 
     def run(self, sheets: list[Sheet], moved_to: str | None) -> Collection[str] | None:
@@ -52,6 +53,7 @@ class Survey:
             watched_since=before.watched_since or check.now.timestamp(),
             selectors=tuple(dict.fromkeys(selectors)) or before.selectors,
             sources=sources,
+            said_empty=self._said_empty,
         )
         self._commit(progress, moved_to)
         if paging.fault:
@@ -68,6 +70,7 @@ class Survey:
         if error := next((sheet.error for sheet in sheets if sheet.error), None):
             raise error
         if any(map(says_it_is_empty, documents)):
+            self._said_empty = True
             return
         usual = sum(self._usual.values())
         has_place = not documents or any(keeps_its_place(document, self._usual) for document in documents)
@@ -148,6 +151,8 @@ class Survey:
             return Footing.STRANGE
         if not self._usual and rows[0].item.group in self._before.selectors:
             return Footing.FAMILIAR  # it ran empty
+        if self._before.said_empty and not (any(row.day for row in rows) or (sheet.listing or Listing()).next_url):
+            return Footing.FAMILIAR  # neither dates nor further pages belie what it said
         return footing.footing_of(rows, self._usual, present, self._paging.cutoff.last_good)
 
     def _commit(self, progress: ListProgress, moved_to: str | None) -> None:

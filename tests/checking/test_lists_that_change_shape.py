@@ -104,6 +104,15 @@ def test_a_short_list_may_run_empty_and_refill_with_back_dated_items(board, watc
     assert watcher.check() == titles
 
 
+def test_a_page_that_said_it_was_empty_may_fill_with_many_undated_rows(board, watcher):
+    board.dated, board.size, board.listed = False, 50, []
+    board.override = lambda seen: board.frame("Jobs", "<p>There are no vacancies.</p>")
+    watcher.check()
+    board.override = lambda seen: None
+    titles = board.publish(14)
+    assert watcher.check() == titles
+
+
 def test_a_paged_list_with_no_rows_has_vanished(board, watching):
     board.listed.clear()
     watching.check()
