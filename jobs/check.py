@@ -24,7 +24,7 @@ def check_site(runtime: Runtime, site: Site) -> CheckResult:
             if claimed:
                 return _run(Check(runtime, site, _load(runtime, site)))
         except ConflictError as conflict:
-            log.debug("%s", conflict)
+            return CheckResult(site.name, runtime.now(), Outcome.BUSY, detail=str(conflict))
     return CheckResult(site.name, runtime.now(), Outcome.BUSY, detail="another process is checking it")
 
 

@@ -11,7 +11,7 @@ import typer
 from jobs import logs
 from jobs.cli.common import say, warn
 from jobs.heap import collect_seldom
-from monitor.errors import ConfigError, MonitorError, StorageError
+from monitor.errors import ConfigError, MonitorError
 
 COMMANDS = {
     "Watch": ("check", "run", "preview", "demo"),
@@ -77,11 +77,6 @@ def main() -> None:
     logs.log_as_command()
     try:
         _tidied(typer.main.get_command(build_app(next(iter(sys.argv[1:]), None))))(prog_name="monitor")
-    except StorageError as error:
-        from jobs.cli.advice import with_advice
-
-        warn(f"error: {with_advice(error)}")
-        sys.exit(1)
     except MonitorError as error:
         warn(f"error: {error}")
         sys.exit(2 if isinstance(error, ConfigError) else 1)

@@ -163,7 +163,7 @@ def note_merged(runtime: Runtime, site: Site) -> None:
     runtime.count("checks_merged")
     log.warning(
         "%s is due again, but its last check still waits for its host or a thread, so one serves for both. "
-        "Raise `every` or `concurrency`, or lower `delay`",
+        "Raise `every` or `concurrency`, or lower `delay` or `timeout`",
         site.name,
         extra=RARELY,
     )

@@ -14,6 +14,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from monitor.errors import ConfigError, StorageError
 from monitor.store import migrate
+from monitor.store.advice import advice_on
 from monitor.store.claims import AdvisoryClaims, Claims, file_claims
 from monitor.store.engines import (
     BUSY_SECONDS,
@@ -131,9 +132,11 @@ class Database:
         self.close()
 
     def _explanation(self, error: Exception) -> StorageError:
-        cause = getattr(error, "orig", None) or getattr(error, "strerror", None) or error
-        hint = ". Run this as the user who owns it, or with sudo" if isinstance(error, PermissionError) else ""
-        return StorageError(f"cannot use the database {self.name}: {' '.join(str(cause).split())}{hint}")
+        cause = getattr(error, "orig", None) or error
+        words = " ".join(str(getattr(cause, "strerror", None) or cause).split())
+        return StorageError(
+            ". ".join(filter(None, (f"cannot use the database {self.name}: {words}", advice_on(cause))))
+        )
 
     @contextmanager
     def _closed_on_error(self) -> Iterator[None]:

@@ -15,7 +15,6 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import text
 
-from jobs.cli.advice import with_advice
 from monitor.errors import StorageError
 from monitor.store.database import Database
 from tests.support.notices import Board
@@ -103,7 +102,7 @@ def test_a_file_in_place_of_the_data_folder_is_named(tmp_path):
     (tmp_path / "data").touch()
     with pytest.raises(StorageError) as caught:
         Database.open(None, tmp_path / "data")
-    assert "Check `data_dir`" in with_advice(caught.value)
+    assert "Check `data_dir`" in str(caught.value)
 
 
 def test_a_full_and_a_locked_database_have_their_remedies(tmp_path, monkeypatch):
@@ -115,7 +114,7 @@ def test_a_full_and_a_locked_database_have_their_remedies(tmp_path, monkeypatch)
         other.execute("BEGIN EXCLUSIVE")
         with pytest.raises(StorageError) as locked, database.write() as connection:
             connection.execute(text("CREATE TABLE small (n)"))
-    assert "Free some space" in with_advice(full.value) and "Another program" in with_advice(locked.value)
+    assert "Free some space" in str(full.value) and "Another program" in str(locked.value)
 
 
 def test_config_before_the_command_is_shown_its_place(monitor):
