@@ -53,7 +53,8 @@ def next_width(width: float, ages: list[float], cpu_share: float, crowding: floa
     """
     waiting = sum(age >= _TICK for age in ages)
     if cpu_share > 0.85 or (cpu_share > 0.15 and crowding > 0.6) or waiting * 2 < len(ages):
-        return max(_NARROWEST, width - 1 - width // 16)
+        # Quick work is cheapest on one thread, which never has to hand the interpreter over.
+        return max(_NARROWEST if waiting else 1, width - 1 - width // 16)
     if cpu_share < 0.6:
         if len(ages) >= _WIDE:
             return max(width, len(ages)) + 0.2

@@ -49,7 +49,7 @@ def test_it_does_not_grow_while_work_queues_for_the_database(gate):
         for n in range(16):
             pool.submit(f"host{n}", gate.wait)
         time.sleep(0.3)
-        assert pool.load().running == 2
+        assert pool.load().running <= 2
         congested.clear()
         wait_until(lambda: pool.load().running == 16)
 
@@ -127,6 +127,11 @@ def test_close_drops_only_what_has_not_begun(gate):
 )
 def test_width_follows_what_the_work_waits_for(ages, cpu_share, crowding, width):
     assert next_width(10, ages, cpu_share, crowding) == width
+
+
+def test_only_quick_work_gets_a_single_thread():
+    assert next_width(2, [0.002] * 2, 0.95, 0) == 1
+    assert next_width(1, [0.2], 0.95, 0) == 2
 
 
 def test_a_wide_pool_grows_gently():
