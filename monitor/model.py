@@ -101,6 +101,7 @@ class Article:
     summary: str = ""
     attachments: tuple[Attachment, ...] = ()
     meta: Mapping[str, str] = field(default_factory=dict)  # identity tags by lower-case name, and "canonical"
+    pictures: tuple[str, ...] = ()  # in and right around the main text, as the page names them
     link_share: float = 0.0  # how much of the main text is link text, 0 to 1
 
 

@@ -26,6 +26,7 @@ _ID_TAGS = frozenset({"pageid", "articleid", "uuid", "itemid", "contentid"})  # 
 _MIDDLE_TAGS = frozenset(
     {"ogtitle"} | {og + name for og in ("", "og") for name in ("description", "keywords", "publishdate", "pubdate")}
 )
+PICTURES = " pictures"  # their digest, stored among the tags under a name that no tag has
 TEXT, MIDDLE = "text", "middle rank"
 _SUBSTANTIAL, _WHOLE_STORY = 200, 750
 _SEE_ATTACHMENT = re.compile(r"\b(?:attach|enclos)\w+|附件|如下图|添付|첨부", re.IGNORECASE)
@@ -108,7 +109,7 @@ def why_alias(page: StoredPage, twin: Twin, trust: Trust, shared: Collection[str
     if same_content and TEXT not in shared:
         other_id = any(name not in ADDRESS_TAGS and theirs.get(name, value) != value for name, value in ours.items())
         rescheduled = days_differ(page.published, known.published)
-        reposted = (same_story or _is_whole_story(page)) and not other_id and not rescheduled
+        reposted = (same_story or _is_whole_story(page, known)) and not other_id and not rescheduled
         if same_heading or _share_a_number(page, known) or reposted:
             return "its main text is the same"
     middle = marks_of(page, trust).get(MIDDLE)
@@ -122,7 +123,7 @@ def unstable_tags(one: StoredPage, other: StoredPage) -> set[str]:
     """Given two fetches of one page, the tags that identify nothing on this site."""
     if _content(one) != _content(other) or one.heading != other.heading:
         return set()
-    names = (one.meta.keys() & other.meta.keys()) - (set() if one.key == other.key else set(ADDRESS_TAGS))
+    names = (one.meta.keys() & other.meta.keys()) - {PICTURES, *(() if one.key == other.key else ADDRESS_TAGS)}
     return {name for name in names if _squeezed(one.meta[name]) != _squeezed(other.meta[name])}
 
 
@@ -147,8 +148,10 @@ def _is_own_text(page: StoredPage, twin: Twin) -> bool:
     return titles_agree(page.listed_title, known.listed_title) and (not twin.listed or _share_a_number(page, known))
 
 
-def _is_whole_story(page: StoredPage) -> bool:
-    """Too long for the standing text around a picture, and it sends the reader to no attachment."""
+def _is_whole_story(page: StoredPage, known: StoredPage) -> bool:
+    """Too long for a site's standing text, with no picture or attachment that could be the real notice."""
+    if page.meta.get(PICTURES) != known.meta.get(PICTURES):
+        return False
     return weight(page.text[:_WHOLE_STORY]) >= _WHOLE_STORY and not _SEE_ATTACHMENT.search(page.text)
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from monitor.config.settings import Site
+from monitor.decide.identity import PICTURES
 from monitor.decide.keys import without_session
 from monitor.decide.likeness import titles_agree
 from monitor.decide.listing import Finding
@@ -58,7 +59,7 @@ def with_article(page: StoredPage, article: Article, validators: Validators, now
         heading=article.title,
         summary=article.summary or page.summary,
         attachments=article.attachments,
-        meta=article.meta,
+        meta={**article.meta, PICTURES: digest(*article.pictures)} if article.pictures else article.meta,
         text=article.text,
         etag=validators.etag,
         last_modified=validators.last_modified,

@@ -183,3 +183,9 @@ def test_a_wall_with_a_canonical_link_of_its_own_silences_nothing(board, watchin
     board.override = lambda seen: wall if "item" in seen.path else None
     for _ in range(3):
         announced(board, watching, title="Award of contract")
+
+
+def test_scanned_notices_under_one_long_disclaimer_are_each_news(board, watching):
+    disclaimer = board.write().text + board.write().text
+    for scan in range(3):
+        announced(board, watching, text=f'<p><img src="/scans/{scan}.png"></p>{disclaimer}')

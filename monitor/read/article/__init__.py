@@ -23,6 +23,8 @@ def read_article(document: Document) -> Article:
     title, headline = find_title(meta, layout)
     block = main_block(layout, headline)
     published, source = publish_date(document, meta, layout, headline, block)
+    around = (block.parent or block).node.css("img[src]") if block else []
+    pictures = tuple(image.attributes.get("src") or "" for image in around)
     content = read_content(document, layout, block, headline) if block else Content()
     return Article(
         title=title,
@@ -33,5 +35,6 @@ def read_article(document: Document) -> Article:
         summary=summary_of(content.text),
         attachments=content.attachments,
         meta=meta.identity(),
+        pictures=pictures,
         link_share=content.link_share,
     )
