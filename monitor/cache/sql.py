@@ -5,7 +5,8 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete, select
 
 from monitor.digest import digest
-from monitor.store.database import Database, upsert_into
+from monitor.store.database import Database
+from monitor.store.prepared import put
 from monitor.store.tables.fetching import cached_pages
 
 _SWEEP_BATCH = 500  # checks wait for the write lock meanwhile
@@ -23,11 +24,8 @@ class SqlShelf:
             return connection.scalar(_LOAD, {"key": digest(url), "stored_after": stored_after})
 
     def save(self, url: str, entry: bytes, now: datetime) -> None:
-        values = {"stored_at": now, "data": entry}
         with self._database.write() as connection:
-            insert = upsert_into(connection, cached_pages).values(key=digest(url), **values)
-            replaced = {name: insert.excluded[name] for name in values}
-            connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_=replaced))
+            put(connection, cached_pages, {"key": digest(url), "stored_at": now, "data": entry})
 
     def remove(self, url: str) -> bool:
         with self._database.write() as connection:

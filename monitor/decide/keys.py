@@ -54,10 +54,10 @@ class KeyRules:
     keep_params: tuple[str, ...] = ()
 
     @classmethod
-    def stored(cls, learned: Mapping[str, Any]) -> Self:
+    def stored(cls, learned: Mapping[str, Any]) -> "KeyRules":
         """The rules that the site's stored keys were made with."""
         if not (rules := learned.get("keys")):
-            return cls()
+            return STANDARD
         fold, keep, ignored, kept = (rules.get(name, ()) for name in ("fold", "keep", "ignore_params", "keep_params"))
         return cls(frozenset(fold), frozenset(keep), tuple(ignored), tuple(kept))
 

@@ -121,23 +121,28 @@ def _has_long_prose(tree: LexborHTMLParser) -> bool:
 def _own_prose(paragraphs: list[LexborNode]) -> int:
     """The least that a page says, which takes no copy of its tree to tell."""
     size = 0
+    shown: set[int] = set()
     for paragraph in paragraphs:
         child = paragraph.first_child
         line = _plain(child.text_content or "") if child and not child.next else ""
-        if _is_own(line) and _surely_shows(paragraph):
+        if _is_own(line) and _surely_shows(paragraph, shown):
             size += _size(line)
         if size > _LONGEST_STAND_IN:
             break
     return size
 
 
-def _surely_shows(node: LexborNode) -> bool:
+def _surely_shows(node: LexborNode, shown: set[int]) -> bool:
+    """`shown` holds the mem_ids of the elements that are known to, and is added to."""
+    passed = []
     outer: LexborNode | None = node
     while outer and outer.tag not in _MAY_NOT_SHOW:
         attributes = outer.attributes
         if "hidden" in attributes or "aria-hidden" in attributes or "none" in (attributes.get("style") or ""):
             return False
-        if outer.tag == "body":
+        passed.append(outer.mem_id)
+        if outer.tag == "body" or outer.mem_id in shown:
+            shown.update(passed)
             return True
         outer = outer.parent
     return False

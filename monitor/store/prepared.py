@@ -8,9 +8,8 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, Dialect, Insert, Select, Table, Update
-from sqlalchemy.dialects import sqlite
 
-from monitor.store.database import upsert_into
+from monitor.store.database import upsert_for
 from monitor.store.engines import sqlite_driver
 
 Values = Mapping[str, Any]
@@ -46,15 +45,25 @@ class Prepared:
 
 def add_missing(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
     """Inserts the rows, but for those that a unique index already has."""
-    if rows and connection.dialect.name == "sqlite":
-        _sqlite_insert(table).change(connection, *rows)
-    elif rows:
-        connection.execute(upsert_into(connection, table).on_conflict_do_nothing(), rows)
+    if rows:
+        _insert_missing(connection.dialect.name, table).change(connection, *rows)
+
+
+def put(connection: Connection, table: Table, row: Values) -> None:
+    """Inserts a whole row, in place of any with the same primary key."""
+    _insert_or_replace(connection.dialect.name, table).change(connection, row)
 
 
 @cache
-def _sqlite_insert(table: Table) -> Prepared:
-    return Prepared(sqlite.insert(table).on_conflict_do_nothing())
+def _insert_missing(dialect: str, table: Table) -> Prepared:
+    return Prepared(upsert_for(dialect, table).on_conflict_do_nothing())
+
+
+@cache
+def _insert_or_replace(dialect: str, table: Table) -> Prepared:
+    insert = upsert_for(dialect, table)
+    replaced = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
+    return Prepared(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced))
 
 
 class _Form:
@@ -72,7 +81,7 @@ class _Form:
 
     def parameters(self, values: Values) -> list[Any]:
         values = {**self._constants, **values} if self._constants else values
-        return _converted([values[name] for name in self._names], self._writers)
+        return _converted(list(map(values.__getitem__, self._names)), self._writers)
 
 
 def _placed(converters: Sequence[Callable[[Any], Any] | None]) -> _Converters:
