@@ -5,13 +5,16 @@ each site's rounds are an interval apart, and its most punctual request counts a
 """
 
 import argparse
+import math
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from farm import Board, Farm, Inbox, Installation, Loop, usage_of
+from benchmarks.farm import Board, Farm, Inbox, Installation, Loop, usage_of
+
+_PUBLISHING_ONE_IN = 101
 
 
 def lateness(visits: list[float], every: float, end: float) -> list[float]:
@@ -35,6 +38,16 @@ def learn(daemon: subprocess.Popen[bytes], boards: list[Board], every: float) ->
         board.visits.clear()
 
 
+def alert_delays(published: dict[str, tuple[Board, float]], inbox: Inbox, latency: float) -> list[float]:
+    """From the reply that first listed a page to its arrival at the webhook, which includes fetching the page."""
+    arrived = {event["url"]: event["received"] for event in inbox.events if event["type"] == "page.new"}
+    delays = []
+    for url, (board, when) in published.items():
+        found = min((visit + latency for visit in board.visits if visit + latency >= when), default=when)
+        delays.append(arrived.get(url, math.inf) - found)
+    return sorted(delays)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sites", type=int, default=10_000)
@@ -52,6 +65,7 @@ def main() -> None:
         daemon = Installation(Path(folder), farm, inbox, every=f"{options.every}s").start("run")
         try:
             learn(daemon, healthy, options.every)
+            published = {board.publish(): (board, time.monotonic()) for board in healthy[::_PUBLISHING_ONE_IN]}
             for number in range(1, options.rounds + 1):
                 before, asked = usage_of(daemon), sum(len(board.visits) for board in farm.boards)
                 time.sleep(options.every)
@@ -67,7 +81,11 @@ def main() -> None:
     late = sorted(seconds for board in healthy for seconds in lateness(board.visits, options.every, end))
     middle, worst = late[len(late) // 2], late[len(late) * 99 // 100]
     print(f"late by {middle:.2f} s at the median and {worst:.2f} s at 99%; peak memory {after.peak_megabytes:.0f} MB")
-    sys.exit(worst > 5 or after.peak_megabytes > 200)
+    delays = alert_delays(published, inbox, options.latency)
+    print(
+        f"{len(delays)} pages at the webhook {delays[len(delays) // 2]:.2f} s after they were found, at most {delays[-1]:.2f} s"
+    )
+    sys.exit(worst > 5 or delays[-1] > 2 or after.peak_megabytes > 200)
 
 
 if __name__ == "__main__":

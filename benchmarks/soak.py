@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from farm import FAULTS, Farm, Inbox, Installation, Loop, Usage, usage_of
+from benchmarks.farm import FAULTS, Farm, Inbox, Installation, Loop, Usage, usage_of
 
 STEP = 0.25  # seconds
 EVERY = 5  # seconds between checks of a site
