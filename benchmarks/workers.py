@@ -62,7 +62,7 @@ def measure(installation: Installation, farm: Farm, inbox: Inbox, count: int, se
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", type=int, nargs="+", default=[4, 2, 1, 0])
-    parser.add_argument("--sites", type=int, default=400)
+    parser.add_argument("--sites", type=int, default=200)
     parser.add_argument("--latency", type=float, default=2, help="seconds")
     parser.add_argument("--concurrency", type=int, default=32, help="of each worker")
     parser.add_argument("--seconds", type=int, default=20, help="measured for each number of workers")
@@ -74,7 +74,7 @@ def main() -> None:
 
         @cache
         def set_up(queued: bool) -> tuple[Installation, Farm]:
-            farm = Farm(loop, options.sites, per_host=2, latency=options.latency)
+            farm = Farm(loop, options.sites, per_host=1, latency=options.latency)
             settings = {"database": postgres.new_database(), "queue": redis.url} if queued else {}
             folder = Path(folders.enter_context(tempfile.TemporaryDirectory()))
             return Installation(folder, farm, inbox, settings | {"concurrency": options.concurrency}, every=every), farm
