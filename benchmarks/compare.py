@@ -99,7 +99,7 @@ def main() -> None:
     except BenchmarkError as error:
         sys.exit(str(error))
     if not options.no_daemon:
-        sys.exit(subprocess.run([sys.executable, Path(__file__).with_name("punctuality.py")]).returncode)
+        sys.exit(subprocess.run([sys.executable, "-m", "benchmarks.punctuality"]).returncode)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""CPU time of the dashboard's pages with many sites and events: python benchmarks/dashboard.py [SITES] [EVENTS]"""
+"""CPU time of the dashboard's pages with many sites and events: python -m benchmarks.dashboard [SITES] [EVENTS]"""
 
 import statistics
 import sys

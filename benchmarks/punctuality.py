@@ -82,9 +82,8 @@ def main() -> None:
     middle, worst = late[len(late) // 2], late[len(late) * 99 // 100]
     print(f"late by {middle:.2f} s at the median and {worst:.2f} s at 99%; peak memory {after.peak_megabytes:.0f} MB")
     delays = alert_delays(published, inbox, options.latency)
-    print(
-        f"{len(delays)} pages at the webhook {delays[len(delays) // 2]:.2f} s after they were found, at most {delays[-1]:.2f} s"
-    )
+    usual = delays[len(delays) // 2]
+    print(f"{len(delays)} pages at the webhook {usual:.2f} s after they were found, at most {delays[-1]:.2f} s")
     sys.exit(worst > 5 or delays[-1] > 2 or after.peak_megabytes > 200)
 
 

@@ -13,8 +13,8 @@ from jobs.check import check_site
 from jobs.context import Check
 from jobs.entry import ListReader, entry_request, next_request
 from jobs.fetched import fingerprint
-from jobs.progress import ListProgress
 from jobs.runtime import Runtime
+from jobs.scan.progress import ListProgress
 from jobs.settle import store
 from monitor.config.settings import Site
 from monitor.decide.cutoff import trusted_day

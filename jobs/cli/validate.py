@@ -9,6 +9,10 @@ def validate(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Check the config, its secrets and its channels' addresses. Contacts nobody and stores nothing."""
     settings = load_config(config)
     _check_channels(settings)
+    if settings.queue:
+        from jobs.queue.needs import queue_url
+
+        queue_url(settings)
     doubts = list(doubts_about(settings))
     counts = {"sites": len(settings.sites), "channels": len(settings.channels)}
     if as_json:

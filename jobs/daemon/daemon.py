@@ -7,7 +7,6 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from jobs import logs
-from jobs.courier import Courier
 from jobs.daemon.checks import Checks, LocalChecks, Reschedule
 from jobs.daemon.chores import Chore
 from jobs.daemon.plan import Plan
@@ -15,6 +14,7 @@ from jobs.daemon.pulse import ClockWatch, Progress
 from jobs.daemon.reloading import reload_config
 from jobs.daemon.systemd import ServiceManager
 from jobs.daemon.timetable import Timetable
+from jobs.deliver.courier import Courier
 from jobs.health import review_outage
 from jobs.heap import return_free_memory
 from jobs.heartbeat import send_heartbeat

@@ -8,11 +8,11 @@ from collections.abc import Callable
 import dramatiq
 
 from jobs import logs
-from jobs.courier import Courier
 from jobs.daemon.chores import Chore
 from jobs.daemon.pulse import Progress, signs_of_work
 from jobs.daemon.reloading import reload_config
 from jobs.daemon.systemd import ServiceManager
+from jobs.deliver.courier import Courier
 from jobs.heap import return_free_memory, share_one_heap
 from jobs.queue.actors import Actors
 from jobs.queue.broker import CHECK, CRAWL, Broker

@@ -1,6 +1,6 @@
 """What reading needs to know beside the bytes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from typing import Self
 
@@ -14,7 +14,7 @@ class ReadOptions:
     encoding: str | None = None
     items: ItemsSpec | None = None
     id_tags: tuple[str, ...] = ()
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
 
     @classmethod
     def of(cls, site: Site, now: datetime) -> Self:

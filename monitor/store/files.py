@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def open_data_file(path: Path) -> int:
-    """Opens the file for writing. One that root creates goes to the folder's owner, or the service would be shut out."""
+    """For writing. A file that root creates goes to the folder's owner, or the service would be shut out."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o750)
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o640)

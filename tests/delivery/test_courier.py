@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from jobs.channel_queue import ChannelQueue
-from jobs.courier import Courier
+from jobs.deliver.channel_queue import ChannelQueue
+from jobs.deliver.courier import Courier
 from monitor.config.settings import Channel
 from monitor.errors import StorageError
 from tests.support.alerts import ids, status

@@ -1,6 +1,7 @@
 import gzip
 import random
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,8 @@ from monitor.errors import ExtractError
 from monitor.read.decoding import decode
 from monitor.read.document import open_document
 from monitor.read.options import ReadOptions
+
+packed = partial(gzip.compress, mtime=0)  # the bytes are in test ids, which must not depend on the time
 
 TEXTS = {
     "gb18030": "关于王堃、陈喆等同志任职的通知。各单位：经研究决定，现将本年度的工作安排公布如下，请遵照执行。",
@@ -82,7 +85,7 @@ def test_any_text_in_a_unicode_form_reads_back(text, codec):
         ("<br /><b>Warning</b>: headers sent<br /><?xml version='1.0'?><feed>", "feed"),
         ("<rdf:RDF xmlns:rdf='x'>", "feed"),
         ("<?xml-stylesheet href='a.xsl'?><sitemapindex>", "sitemap"),
-        (gzip.compress(b"<urlset></urlset>"), "sitemap"),
+        (packed(b"<urlset></urlset>"), "sitemap"),
         (' {"a": "<html>"}', "json"),
         ("/**/ jQuery1_2([{}]);", "json"),
         ("var rows = [{title: 'a'}];", "json"),
@@ -92,7 +95,7 @@ def test_any_text_in_a_unicode_form_reads_back(text, codec):
         (b"%PDF-1.7\n<html>", "binary"),
         (b"PK\x03\x04word/document.xml", "binary"),
         (random.Random(1).randbytes(2000), "binary"),
-        (gzip.compress(bytes(20_000_000)), "binary"),
+        (packed(bytes(20_000_000)), "binary"),
     ],
     ids=lambda value: repr(value[:12]),
 )
@@ -111,7 +114,7 @@ def test_the_kind_comes_from_the_content(body, kind):
         ("<b>" * 50_000, "nesting"),
         ("".join(f"<p><b id={n}></p>" for n in range(5000)), "nesting"),
         ("<a href=/>x</a>" * 50_001, "links"),
-        (gzip.compress(b"<urlset>" + b" " * 11_000_000), "body_size"),
+        (packed(b"<urlset>" + b" " * 11_000_000), "body_size"),
     ],
     ids=lambda value: repr(value[:18]),
 )
@@ -151,4 +154,4 @@ def test_a_tag_with_endless_attributes_is_refused_but_a_large_picture_is_not():
 
 def test_a_cut_gzip_file_is_an_error():
     with pytest.raises(ExtractError, match="cut off"):
-        opened(gzip.compress(b"<urlset>" + random.Random(1).randbytes(900).hex().encode())[:-50])
+        opened(packed(b"<urlset>" + random.Random(1).randbytes(900).hex().encode())[:-50])

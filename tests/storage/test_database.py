@@ -77,7 +77,8 @@ def test_looking_creates_nothing(database_url, tmp_path):
 
 
 def test_processes_that_start_together_migrate_once(database_url, tmp_path):
-    code = f"import monitor.store.database as d, pathlib; d.Database.open({database_url!r}, pathlib.Path({str(tmp_path)!r}))"
+    folder = f"pathlib.Path({str(tmp_path)!r})"
+    code = f"import monitor.store.database as d, pathlib; d.Database.open({database_url!r}, {folder})"
     started = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(3)]
     assert [process.wait() for process in started] == [0, 0, 0]
 
@@ -143,9 +144,20 @@ def test_a_site_is_matched_by_name_then_by_url(database):
 def test_a_page_comes_back_whole_and_its_key_is_unique(database):
     site = registered(database)
     page = StoredPage(
-        site.id, "http://h/1", "h/1", NOW, 1, PageState.PENDING, Verdict.NEW, title="通知", published=date(2026, 3, 1),
-        date_source=DateSource.LIST, attachments=(Attachment("http://h/a.pdf", "附件"),), meta={"uuid": "7"}, text="正文",
-    )  # fmt: skip
+        site.id,
+        "http://h/1",
+        "h/1",
+        NOW,
+        1,
+        PageState.PENDING,
+        Verdict.NEW,
+        title="通知",
+        published=date(2026, 3, 1),
+        date_source=DateSource.LIST,
+        attachments=(Attachment("http://h/a.pdf", "附件"),),
+        meta={"uuid": "7"},
+        text="正文",
+    )
     with database.write() as connection:
         pages.add(connection, [page, StoredPage(site.id, "https://h/1", "h/1", NOW)])
         assert pages.where(connection) == [page]

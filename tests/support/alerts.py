@@ -1,10 +1,12 @@
 """An installation that owes alerts to channels, with a clock that tests move."""
 
 import itertools
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from jobs.deliver import deliver_channel, deliver_owed
+from jobs.deliver import deliver_owed
+from jobs.deliver.channel_queue import ChannelQueue
 from jobs.runtime import Runtime
 from monitor.config.settings import Config
 from monitor.model import Event, EventType
@@ -46,7 +48,8 @@ class Office:
         return deliver_owed(self.runtime, echo=self.printed.append)
 
     def as_daemon(self, name):
-        return deliver_channel(self.runtime, name, eager=False)
+        with closing(ChannelQueue(self.runtime, self.runtime.config.channels[name], print, eager=False)) as queue:
+            return queue.work()
 
     def wait(self, **span):
         self.time += timedelta(**span)

@@ -15,10 +15,11 @@ from monitor.store.lookup import pages_at
 from tests.support.web import Answer
 
 START = datetime(2026, 3, 5, 9, tzinfo=UTC)
-WORDS = (
+_WORDS = (
     "quarry ferry orchard canal granary lantern meadow turbine viaduct pension harvest foundry reservoir nursery "
     "pavilion workshop estuary vineyard tramway bursary depot wetland kiln causeway hostel aquifer pier mill"
-).split()
+)
+WORDS = _WORDS.split()
 
 
 @dataclass(eq=False)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
 
-from jobs.channel_queue import ChannelQueue
 from jobs.deliver import claim_of
+from jobs.deliver.channel_queue import ChannelQueue
 from jobs.runtime import Runtime
 from monitor.config.settings import Channel
 from monitor.errors import StorageError

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from jobs.context import Check
 from jobs.entry import ListReader, Sheet, Source, request_id
-from jobs.paging import Paging
-from jobs.progress import ListProgress, rules_of
-from jobs.rotation import steady_rows
-from jobs.walker import main_list, rows_of
+from jobs.scan.paging import Paging
+from jobs.scan.progress import ListProgress, rules_of
+from jobs.scan.rotation import steady_rows
+from jobs.scan.walker import main_list, rows_of
 from monitor.decide import footing
 from monitor.decide.keys import url_key
 from monitor.decide.likeness import is_front_page

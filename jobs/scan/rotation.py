@@ -4,7 +4,7 @@ from datetime import date
 
 from jobs.context import Check
 from jobs.entry import ListReader
-from jobs.walker import keyed_rows
+from jobs.scan.walker import keyed_rows
 from monitor.decide.rotation import is_redrawn, may_be_drawn, missing_from
 from monitor.decide.rows import Row
 from monitor.errors import SiteError

@@ -1,11 +1,11 @@
-"""Delivering in one go, for commands and workers. The daemon has jobs/courier.py."""
+"""Delivering in one go, for commands. The daemon and workers have courier.py."""
 
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from jobs.channel_queue import ChannelQueue, Round
+from jobs.deliver.channel_queue import ChannelQueue, Round
 from jobs.runtime import Runtime
 from jobs.side_by_side import side_by_side
 from monitor.notify.channels import channel_named
@@ -36,7 +36,7 @@ def deliver_owed(runtime: Runtime, *, echo: Callable[[str], None]) -> DeliveryRe
         if not names:
             break
         sent_earlier += sum(rounds[name].sent for name in names if name in rounds)
-        results = side_by_side(lambda name: deliver_channel(runtime, name, echo=echo), names, runtime.stopping)
+        results = side_by_side(lambda name: _deliver_channel(runtime, name, echo), names, runtime.stopping)
         rounds |= zip(names, results, strict=True)
     return DeliveryReport(
         sent_earlier + sum(result.sent for result in rounds.values()),
@@ -45,15 +45,12 @@ def deliver_owed(runtime: Runtime, *, echo: Callable[[str], None]) -> DeliveryRe
     )
 
 
-def deliver_channel(runtime: Runtime, name: str, *, echo: Callable[[str], None] = print, eager: bool = True) -> Round:
-    """Sends what one channel is owed. With `eager=False` it keeps to the back-off; `again_at` then says when to return.
-
-    A channel that has left the config keeps what it is owed.
-    """
+def _deliver_channel(runtime: Runtime, name: str, echo: Callable[[str], None]) -> Round:
+    """A channel that has left the config keeps what it is owed."""
     channel = channel_named(runtime.config, name)
     if channel is None:
         return Round()
-    with closing(ChannelQueue(runtime, channel, echo, eager=eager)) as queue:
+    with closing(ChannelQueue(runtime, channel, echo, eager=True)) as queue:
         # The holder of the claim may have looked before our alerts were recorded, so we wait for a turn of our own,
         # for as long as it gets on.
         left, deadline = None, 0.0

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from jobs.context import Check
 from jobs.entry import ListReader, Sheet, entry_request, request_id
-from jobs.progress import ListProgress
+from jobs.scan.progress import ListProgress
 from monitor.errors import SiteError
 
 
@@ -25,7 +25,7 @@ def scan(check: Check) -> Collection[str] | None:
             check.note_progress(progress.as_json())
         return None
 
-    from jobs.survey import Survey
+    from jobs.scan.survey import Survey
 
     return Survey(check, reader, progress).run(sheets, moved_to)
 

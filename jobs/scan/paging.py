@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from jobs.context import Check
 from jobs.entry import ListReader
-from jobs.progress import Backlog, End, ListProgress
-from jobs.walker import Pager
+from jobs.scan.progress import Backlog, End, ListProgress
+from jobs.scan.walker import Pager
 from monitor.decide.cutoff import Cutoff
 from monitor.decide.listing import Finding, Footing, Order, Walk, judge, order_of, should_page_on
 from monitor.decide.rows import Row
