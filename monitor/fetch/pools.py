@@ -17,7 +17,7 @@ from monitor.fetch.sockets import attempt
 from monitor.fetch.tls import TlsContexts
 
 MAX_POOLS = 128
-IDLE_PER_POOL = 3
+IDLE_PER_POOL = 1  # a host is mostly asked one thing at a time, and spare connections would pile up over hours
 _IDLE_SECONDS = 50  # routers forget a silent connection without telling either end
 
 
