@@ -3,15 +3,13 @@
 from functools import cache
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Connection
 
 from monitor.errors import StorageError
-from monitor.store.tables import archive, metadata
 
 _PACKAGE = Path(__file__).parents[1]
 _FOLDER = _PACKAGE / "_migrations" if (_PACKAGE / "_migrations").is_dir() else _PACKAGE.parent / "alembic"
 _MIGRATION_LOCK = 0x6D6F6E69746F72
-_VERSION_TABLE = "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL PRIMARY KEY)"
 
 
 @cache
@@ -35,26 +33,11 @@ def stored_revision(connection: Connection) -> str | None:
 
 def upgrade(connection: Connection) -> None:
     """Runs in the caller's write transaction, so processes that start together migrate once."""
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
-    if connection.dialect.name == "sqlite" and not inspect(connection).get_table_names():
-        _create_sqlite(connection)
-    else:
-        run_migrations(connection)
-
-
-def _create_sqlite(connection: Connection) -> None:
-    """What the migrations would make, without the half second and the memory that Alembic takes to load."""
-    metadata.create_all(connection, checkfirst=False)
-    for statement in (*archive.SQLITE_SEARCH, _VERSION_TABLE):
-        connection.exec_driver_sql(statement)
-    connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (revisions()[-1],))
-
-
-def run_migrations(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     command.upgrade(config, "head")

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
 
 from monitor.config.settings import Site
 from monitor.errors import ConfigError, ConflictError, StorageError
 from monitor.model import Attachment, DateSource, PageState, Verdict
 from monitor.state import StoredPage
-from monitor.store import migrate, pages, sites
+from monitor.store import pages, sites
 from monitor.store.database import Database
 from monitor.store.tables import metadata
 from tests.support.servers import wait_until
@@ -32,28 +31,6 @@ def test_the_migrations_make_the_schema_that_the_code_sees(database):
     options = {"include_name": lambda name, kind, _: kind != "table" or not name.startswith("search")}
     with database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
-
-
-def test_a_new_sqlite_file_is_what_the_migrations_would_make(tmp_path):
-    def schema(connection):
-        def pragma(name, of):
-            return connection.exec_driver_sql(f"PRAGMA {name}({of})").all()
-
-        found = {"revision": migrate.stored_revision(connection)}
-        for name, kind, sql in connection.exec_driver_sql("SELECT name, type, sql FROM sqlite_master").all():
-            if kind == "index":
-                found[name] = ([column.name for column in pragma("index_info", name)], sql)
-            elif name.startswith("search"):
-                found[name] = sql.split()
-            else:
-                options = [word for word in ("WITHOUT ROWID", "AUTOINCREMENT") if word in sql]
-                references = {reference[2:] for reference in pragma("foreign_key_list", name)}
-                found[name] = ({column[1:] for column in pragma("table_info", name)}, references, options)
-        return found
-
-    with create_engine("sqlite://").begin() as migrated, Database.open(None, tmp_path) as new, new.read() as created:
-        migrate.run_migrations(migrated)
-        assert schema(created) == schema(migrated)
 
 
 def test_the_migrations_folder_does_not_shadow_the_library():

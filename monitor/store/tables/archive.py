@@ -4,13 +4,6 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, I
 
 from monitor.store.tables.base import Moment, RowId, metadata
 
-SQLITE_SEARCH = (
-    """CREATE TABLE search_pages (
-        page_id INTEGER PRIMARY KEY, site_id INTEGER NOT NULL, day INTEGER NOT NULL, weight REAL NOT NULL)""",
-    "CREATE TABLE search_terms (page_id INTEGER PRIMARY KEY, packed BLOB NOT NULL)",
-    """CREATE VIRTUAL TABLE search_index USING fts5(title, body, content='', tokenize="ascii tokenchars '+#'")""",
-)
-
 fingerprints = Table(
     "fingerprints",
     metadata,
