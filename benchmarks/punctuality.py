@@ -84,6 +84,7 @@ def main() -> None:
     delays = alert_delays(published, inbox, options.latency)
     usual = delays[len(delays) // 2]
     print(f"{len(delays)} pages at the webhook {usual:.2f} s after they were found, at most {delays[-1]:.2f} s")
+    print(f"{sum(delay > 2 for delay in delays)} of them took more than 2 s")
     sys.exit(worst > 5 or delays[-1] > 2 or after.peak_megabytes > 200)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from importlib import import_module
 from typing import Protocol
 
 from jobs.check import check_site
@@ -28,6 +29,8 @@ Reschedule = Callable[[Site, datetime | None], None]
 
 _STORAGE_RETRY = timedelta(seconds=15)
 _LAGS_KEPT = 2000
+# A command imports these with its first new page. Beside many busy threads, that would hold the alert up for seconds.
+_NEEDED_FOR_NEWS = ("jobs.settle", "bs4", "monitor.cache.sql", "monitor.notify.webhook")
 _RECENT_SECONDS = 300
 
 
@@ -78,6 +81,8 @@ class _Turn:
 
 class LocalChecks:
     def __init__(self, runtime: Runtime, reschedule: Reschedule) -> None:
+        for module in _NEEDED_FOR_NEWS:
+            import_module(module)
         self._runtime = runtime
         self._reschedule = reschedule
         self._pool = HostPool(runtime.config.concurrency, congested=runtime.is_congested)
