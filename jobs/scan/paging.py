@@ -9,13 +9,14 @@ from jobs.entry import ListReader
 from jobs.scan.progress import Backlog, End, ListProgress
 from jobs.scan.walker import Pager
 from monitor.decide.cutoff import Cutoff
-from monitor.decide.listing import Finding, Footing, Order, Walk, judge, order_of, should_page_on
+from monitor.decide.listing import Finding, Footing, Order, Walk, judge, mostly_known, order_of, should_page_on
 from monitor.decide.rows import Row
 from monitor.errors import SiteError
 from monitor.model import Listing
 from monitor.store import pages
 
 _BACKLOG_ROUNDS = 3
+_SAMPLE = 100
 
 
 class Paging:
@@ -60,7 +61,7 @@ class Paging:
             return
         if order is Order.NEWEST_FIRST or not pager.has_more:
             self.progress = replace(self.progress, end=None)
-        walk = replace(walk, paged=pager.has_more)
+        walk = replace(walk, paged=pager.has_more, known_keys=self._known_keys(walk))
         while should_page_on(walk):
             if not pager.turn():
                 walk = replace(walk, stopped_short=pager.has_more)
@@ -77,6 +78,12 @@ class Paging:
             self._go_on(self._before.backlog)
         if self.progress.end:
             self._follow_to_the_end(self.progress.end)
+
+    def _known_keys(self, walk: Walk) -> list[str]:
+        if walk.footing is not Footing.FAMILIAR or mostly_known(walk.pages[0]):
+            return []
+        with self._check.runtime.database.read() as connection:
+            return [link.key for link in pages.latest_links(connection, self._check.state.id, _SAMPLE)]
 
     def _learn_order(self, walk: Walk, *, has_more: bool) -> Order:
         """Where neither dates nor numbers tell it, the end at which the list has grown does."""

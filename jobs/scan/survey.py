@@ -96,7 +96,7 @@ class Survey:
             return replace(source, unread=self._before.before(sheet.request).unread)
         if listing is None or not listing.items:
             return source.unconditional() if listing and self._paging.fault else source
-        rows = rows_of(check, listing.items)
+        rows = rows_of(check, listing.items, lambda: self._reader.listing(sheet.request))
         if sheet.document and (not any(row.known for row in rows) or len(rows) < sum(self._usual.values())):
             try:
                 check.refuse_trouble(sheet.document)

@@ -1,10 +1,11 @@
 """Reads on through a list's pages, and holds each page's rows against what is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from jobs.context import Check
 from jobs.entry import ListReader, entry_request, next_request
-from monitor.decide.key_learning import learn_identity, learn_noise
+from monitor.decide.key_learning import learn_from_two_fetches, learn_identity, learn_noise
 from monitor.decide.keys import url_key
 from monitor.decide.rows import Row, recognise
 from monitor.errors import ExtractError, FetchError, SiteError
@@ -14,7 +15,7 @@ from monitor.store import pages
 _LATEST = 300
 
 
-def rows_of(check: Check, items: Sequence[Item]) -> list[Row]:
+def rows_of(check: Check, items: Sequence[Item], fetch_again: Callable[[], Listing] | None = None) -> list[Row]:
     """Each page once. Learns from the items what is noise in the site's addresses."""
     check.use_key_rules(learn_identity(items, check.key_rules))
     rows = keyed_rows(check, items)
@@ -24,6 +25,9 @@ def rows_of(check: Check, items: Sequence[Item]) -> list[Row]:
     with check.runtime.database.read() as connection:
         latest = pages.latest_links(connection, check.state.id, max(_LATEST, 3 * len(items)))
     learned = learn_noise(unseen, items, latest, check.key_rules)
+    if fetch_again and learned == check.key_rules != learn_noise(unseen, items, latest, learned, enough=1):
+        with suppress(SiteError):  # a server that turns away a second request must not keep the first from counting
+            learned = learn_from_two_fetches(items, fetch_again().items, latest, learned)
     if learned != check.key_rules:
         check.use_key_rules(learned)
         return rows_of(check, items)

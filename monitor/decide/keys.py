@@ -14,7 +14,7 @@ from monitor.model import ROW_FRAGMENT
 from monitor.urls import resolve
 
 # Parts of an address that a site's rules can fold or keep. Parameters and paths are named by `param` and `path`.
-SLASH, CASE, FRAGMENT = "trailing slash", "path case", "fragment"
+SLASH, CASE, FRAGMENT, BARE = "trailing slash", "path case", "fragment", "parameters without a value"
 ANY_SEGMENT, VOLATILE_SEGMENT = "*", "{}"
 
 _TRACKING = re.compile(
@@ -28,6 +28,9 @@ _MAYBE_SESSION = re.compile(r"sid|sess|session_?(id|key)?|_?csrf(_?token)?|xsrf(
 _TOKEN = re.compile(r"(?=.*[A-Za-z])(?=.*\d)[\w%.-]{16,}")
 _SHARED_FROM = frozenset({"spider", "timeline", "singlemessage", "groupmessage", "rss", "share"})
 _WECHAT_HOST, _WECHAT_IDENTITY = "mp.weixin.qq.com", frozenset({"__biz", "mid", "idx", "sn", "appmsgid", "itemidx"})
+# A storage service's signed link names its file by the path. Elsewhere, a `signature` may be all that names a page.
+_SIGNER = re.compile(r"(oss|aws)accesskeyid|googleaccessid|key-pair-id|x-(amz|goog|oss)-credential|q-ak", re.IGNORECASE)
+_SIGNING = re.compile(rf"{_SIGNER.pattern}|expires|signature|policy|security-token|(x-(amz|goog|oss)|q)-.*", re.I)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
 _INDEX_FILE = re.compile(r"(?:index|default)\.(?:s?html?|php|jsp|aspx?)", re.IGNORECASE)
 _PARTS = re.compile(r"https?://(?:[^/@]*@)?(?:www\.)?([^/]*)([^?#]*)\??([^#]*)#?(.*)", re.DOTALL)
@@ -107,6 +110,8 @@ def url_key(url: str, rules: KeyRules = STANDARD) -> str:
     params = address.params
     if address.host == _WECHAT_HOST and any(name == "__biz" for name, _ in params):
         params = tuple(pair for pair in params if pair[0] in _WECHAT_IDENTITY)
+    elif any(_SIGNER.fullmatch(name) for name, _ in params):
+        params = tuple(pair for pair in params if not _SIGNING.fullmatch(pair[0]))
     key = address.host + _path(address, rules) + _query(params, rules) + _route(address.fragment, rules)
     return key if len(key) <= _LONGEST else f"{key[: _LONGEST - 33]} {digest(key)}"
 
@@ -131,7 +136,9 @@ def is_noise(name: str, value: str, rules: KeyRules) -> bool:
         return True
     if param(name) in rules.keep:
         return False
-    if param(name) in rules.fold or _TRACKING.fullmatch(name := name.lower()) or _SESSION.fullmatch(name):
+    if param(name) in rules.fold or (not value and BARE in rules.fold):
+        return True
+    if _TRACKING.fullmatch(name := name.lower()) or _SESSION.fullmatch(name):
         return True
     return bool(_MAYBE_SESSION.fullmatch(name) and _TOKEN.fullmatch(value)) or (
         name == "from" and value in _SHARED_FROM

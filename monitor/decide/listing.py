@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from typing import Self
 
 from monitor.decide.cutoff import Cutoff
-from monitor.decide.likeness import numbers_in
+from monitor.decide.likeness import numbers_in, shape_of
 from monitor.decide.rows import Row
 from monitor.model import Verdict
 
@@ -45,6 +45,7 @@ class Walk:
     usual_length: int = 0
     grows_at_top: bool = False  # seen on earlier checks
     was_paged: bool = False  # at the last check
+    known_keys: Sequence[str] = ()  # the latest, where the first page shows too few of them to go by
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,7 @@ class _Tail:
     anchored: bool  # the known rows above them are more than pins
     floor: date | None  # the date of the last known row
     older: bool  # they came from further down the list, and were not added at its end
+    usual_serial: int  # of the known items, if the list is in the order of its numbers; else 0
 
     @classmethod
     def of(cls, walk: Walk, known: Sequence[Row], length: int) -> Self:
@@ -72,7 +74,17 @@ class _Tail:
             older = len(known) < walk.usual_length and (walk.was_paged or newest_first)
         floor = known[-1].day if known else None
         by_deadline = walk.paged and floor is not None and floor > walk.today  # later ones wait on the next page
-        return cls(anchored, None if by_deadline else floor, older or walk.paged)
+        return cls(anchored, None if by_deadline else floor, older or walk.paged, _usual_serial(walk))
+
+
+def _usual_serial(walk: Walk) -> int:
+    """The median, since a pinned row may be much older than the rest."""
+    rows = walk.pages[0]
+    if not walk.known_keys or order_of(rows, walk.today) is not Order.NEWEST_FIRST:
+        return 0
+    shape = shape_of(rows[-1].key)
+    serials = sorted(_serial(key) or 0 for key in walk.known_keys if shape_of(key) == shape)
+    return serials[len(serials) // 2] if serials else 0
 
 
 def order_of(rows: Sequence[Row], today: date) -> Order:
@@ -80,13 +92,17 @@ def order_of(rows: Sequence[Row], today: date) -> Order:
     days = [row.day.toordinal() for row in rows if row.day]
     if days and sum(day > today.toordinal() for day in days) > len(days) / 2:
         return Order.UNKNOWN  # deadlines or coming events
-    values = days or [int(max(numbers, key=len)[:18]) for row in rows if (numbers := numbers_in(row.key))]
+    values = days or [serial for row in rows if (serial := _serial(row.key)) is not None]
     values = values[_PINS if len(values) > 2 * _PINS else 0 :]
     ups, downs = sum(a < b for a, b in pairwise(values)), sum(a > b for a, b in pairwise(values))
     enough = 1 if days else 3
     if downs >= enough and downs > 3 * ups:
         return Order.NEWEST_FIRST
     return Order.OLDEST_FIRST if ups > enough and ups > 4 * downs else Order.UNKNOWN
+
+
+def _serial(key: str) -> int | None:
+    return int(max(numbers, key=len)[:18]) if (numbers := numbers_in(key)) else None
 
 
 def should_page_on(walk: Walk) -> bool:
@@ -154,6 +170,8 @@ def _why_it_is_older(row: Row, tail: _Tail, walk: Walk) -> str | None:
         searched = walk.paged and not walk.stopped_short
         if searched and row.day and row.day < walk.cutoff.last_good - timedelta(days=1):
             return f"the known items were withdrawn, and it is dated {row.day}, before the last good check"
+        if walk.paged and row.day is None and tail.usual_serial / 2 < (_serial(row.key) or 0) < tail.usual_serial:
+            return "the known items were withdrawn, and it is numbered below them in a list that counts down"
         return None
     if not tail.older or (row.day and tail.floor and row.day > tail.floor):
         return None

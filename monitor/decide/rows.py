@@ -11,6 +11,7 @@ from monitor.model import Item, day_of
 from monitor.state import KnownLink
 
 _SLUG = re.compile(r"(?<=/)(\d{3,})[-_/][^/?#]*[^\W\d][^/?#]*/?$|(?<=/)[^/?#]*[^\W\d][^/?#]*[-_](\d{5,})(?:\.\w+|/)?$")
+_FILE = re.compile(r"[^?#]*\.(?:pdf|docx?|xlsx?|pptx?|od[ts]|wps|ofd|zip|rar|7z)(?=\?|$)", re.IGNORECASE)
 _FEW_ROWS = 3  # with fewer, nothing shows which number is the item's own
 _MANY_TITLES = 8
 
@@ -41,7 +42,8 @@ def recognise(rows: Sequence[Row], latest: Sequence[KnownLink]) -> Mapping[str, 
     found: dict[str, Row] = {}
     taken: set[int] = set()
     if unseen and vanished:
-        for row, link, evidence in (*_by_number(unseen, rows, vanished), *_by_title(unseen, rows, pages, vanished)):
+        by_address = (*_by_number(unseen, rows, vanished), *_by_file(unseen, vanished))
+        for row, link, evidence in (*by_address, *_by_title(unseen, rows, pages, vanished)):
             if row.key not in found and link.original not in taken:
                 found[row.key] = replace(row, known=link, moved=evidence)
                 taken.add(link.original)
@@ -72,6 +74,15 @@ def _by_number(unseen: list[Row], rows: Sequence[Row], vanished: list[KnownLink]
                 yield row, link, f"only the words after its number {number} changed in the address"
             elif letters(row.item.title) == letters(link.listed_title) and _same_item_number(row.key, link.key):
                 yield row, link, f"it has the same title, and the same number {number} in its address"
+
+
+def _by_file(unseen: list[Row], vanished: list[KnownLink]) -> Iterator[_Match]:
+    """A download whose token lasts longer than two fetches. Without a date, it may be the next edition."""
+    files = {(file[0], letters(link.listed_title)): link for link in vanished if (file := _FILE.match(link.key))}
+    for row in unseen:
+        link = files.get((file[0], letters(row.item.title))) if (file := _FILE.match(row.key)) else None
+        if link and link.published and row.day == day_of(link.published):
+            yield row, link, "it is the same file, with the same title and date"
 
 
 def _stem(key: str) -> str:

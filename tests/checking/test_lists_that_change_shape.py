@@ -274,3 +274,39 @@ def test_an_old_date_in_the_address_is_not_given_as_the_publish_date(board, watc
     titles = board.publish(path="/2015/03/01/item.html")
     assert watcher.check() == titles
     assert watcher.fresh[0].published is None
+
+
+@both
+@pytest.mark.parametrize("column", ["main", "div"])
+@pytest.mark.parametrize("while_empty", ["", '<ul class="rows"></ul>', "<p>There are no vacancies.</p>"])
+def test_the_first_item_beside_a_full_list_in_another_column_is_news(board, watcher, dated, column, while_empty):
+    beside = block(board, board.listed[:6], "more").replace("/item/", "/story/")
+    board.dated, board.listed = dated, []
+
+    def page(_):
+        own = (
+            f'<{column} class="a"><h1>Jobs</h1>{block(board, board.listed) if board.listed else while_empty}</{column}>'
+        )
+        return f'<html><body>{own}<div class="b"><h3>From the town</h3>{beside}</div></body></html>'
+
+    board.list_page = page
+    watcher.check()
+    for _ in range(3):
+        titles = board.publish()
+        assert watcher.check() == titles
+
+
+@both
+def test_a_first_page_that_is_withdrawn_whole_is_no_flood(board, watcher, dated):
+    board.dated = dated
+    watcher.check()
+    del board.listed[:10]
+    titles = board.publish()
+    assert watcher.check() == titles
+
+
+def test_an_undated_burst_in_a_lower_series_of_numbers_is_news(board, watcher):
+    board.dated = False
+    watcher.check()
+    titles = [title for n in range(14) for title in board.publish(path=f"/item/{4000 + n}.html")]
+    assert watcher.check() == titles

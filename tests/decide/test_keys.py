@@ -28,6 +28,9 @@ from monitor.decide.keys import CASE, FRAGMENT, SLASH, KeyRules, param, path, ur
             "https://mp.weixin.qq.com/s?__biz=Mz&mid=1&idx=2&sn=f&chksm=9&scene=27",
             "mp.weixin.qq.com/s?__biz=Mz&idx=2&mid=1&sn=f",
         ),
+        ("http://h.org/a.pdf?Expires=1&OSSAccessKeyId=k&Signature=s&v=2", "h.org/a.pdf?v=2"),
+        ("http://h.org/a.pdf?X-Amz-Credential=k&X-Amz-Date=1&X-Amz-Signature=s", "h.org/a.pdf"),
+        ("http://h.org/s?signature=s&expires=1", "h.org/s?expires=1&signature=s"),
         ("http://例子.cn/", "xn--fsqu00a.cn/"),
     ],
 )

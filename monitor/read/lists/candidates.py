@@ -80,6 +80,10 @@ class Candidate:
         zone = self.zones.of(self.containers[0])
         return Zone.SIDE if zone < Zone.SIDE and has_side_heading(self.boxes[0]) else zone
 
+    @lazy
+    def own_column_beside(self) -> Box | None:
+        return self.zones.own_column(beside=self.boxes[0])
+
     @property
     def span(self) -> tuple[int, int]:
         """From its first link to just past its last, counting the page's links."""

@@ -76,8 +76,12 @@ def rank(finder: Finder, pagers: Sequence[Box], remembered: Mapping[str, Collect
     rated += [rate(finder.candidate(list(boxes))) for name, boxes in remembered.items() if name not in found and boxes]
     if not any(one.is_convincing and one.is_list for one in rated):
         rated += map(rate, sorted(finder.lone(), key=_wrapping))
-    elif lead := finder.lead_story(max(rated, key=lambda one: one.score).candidate):
-        rated.append(rate(lead))
+    else:
+        best = max(rated, key=lambda one: one.score)
+        if lead := finder.lead_story(best.candidate):
+            rated.append(rate(lead))
+        if not best.paged and (column := best.candidate.own_column_beside):
+            rated += map(rate, sorted(finder.within(column).lone(), key=_wrapping))
     return sorted(rated, key=lambda one: -one.score)
 
 
@@ -124,6 +128,8 @@ def _is_peer(rated: Rated, main: Rated) -> bool:
         return True
     if other.zone >= Zone.SIDE:
         return False
+    if not main.paged and _is_the_pages_own(other, beside=first):
+        return True
     same_pages = other.pattern.shape == first.pattern.shape
     gap = main.quality - rated.quality
     if main.paged or len(other.sample) == 1:
@@ -133,6 +139,13 @@ def _is_peer(rated: Rated, main: Rated) -> bool:
     # Cards with teasers and bare dated lines may stand side by side on a portal.
     dated_alike = other.dated >= 0.7 and other.title_words >= 4 and other.size >= first.size / 3 and gap <= 2.5
     return rated.quality >= 2 and (gap <= _PEER_GAP or dated_alike)
+
+
+def _is_the_pages_own(candidate: Candidate, beside: Candidate) -> bool:
+    """However short, as a list that has just got its first item is beside a full one in the next column."""
+    column = beside.own_column_beside
+    has_items = candidate.boxes[0].tag in ROW_TAGS and (candidate.dated >= 0.5 or candidate.title_words >= 4)
+    return has_items and column is not None and column.start <= candidate.span[0] < column.end
 
 
 def _near(one: Box, other: Box) -> bool:

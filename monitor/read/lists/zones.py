@@ -57,6 +57,20 @@ class Zones:
             self._known[box] = zone
         return zone
 
+    def own_column(self, beside: Box) -> Box | None:
+        """The column of <main> or of the page's heading, if `beside` is in another. A short list may stand there."""
+        root, boxes = self._outline.root, self._outline.boxes
+        node = root.node.css_first("main, [role=main]") or root.node.css_first("h1:not(:has(a, img)):not(a *)")
+        while node and node.mem_id not in boxes:
+            node = node.parent
+        shared = {beside, *beside.ancestors()}
+        column = boxes[node.mem_id] if node else root
+        if column in shared:
+            return None
+        while column.parent and column.parent not in shared:
+            column = column.parent
+        return column
+
     def _wraps_page(self, box: Box) -> bool:
         """A "menu" that holds nearly everything is a misnomer or an unclosed tag."""
         share = (box.end - box.start) / len(self._outline.links)
