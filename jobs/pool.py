@@ -15,6 +15,7 @@ _NARROWEST = 2
 _WIDE = 64  # beyond this it grows gently, since checks that start together also hold their pages together
 _TICK = 0.02  # seconds between looks at a backlog; work that lasts this long on an idle processor is waiting
 _LATE = 0.001  # a wake-up that takes longer than this had to wait
+_BUSY = 0.85  # of a processor
 _STUCK = 5.0  # work that lasts this long no longer takes up one of the pool's places
 
 
@@ -52,7 +53,7 @@ def next_width(width: float, ages: list[float], cpu_share: float, crowding: floa
     share of recent wake-ups that had to wait for the interpreter or a processor.
     """
     waiting = sum(age >= _TICK for age in ages)
-    if cpu_share > 0.85 or (cpu_share > 0.15 and crowding > 0.6) or waiting * 2 < len(ages):
+    if cpu_share > _BUSY or (cpu_share > 0.15 and crowding > 0.6) or waiting * 2 < len(ages):
         # Quick work is cheapest on one thread, which never has to hand the interpreter over.
         return max(_NARROWEST if waiting else 1, width - 1 - width // 16)
     if cpu_share < 0.6:
@@ -193,7 +194,9 @@ class HostPool:
                 if not self._supervising:
                     self._backlog.wait()
                     continue
-                began, used, pause = time.monotonic(), time.process_time(), _TICK if self._line else 5 * _TICK
+                # Each look interrupts the work, and a process that is busy needs no more threads.
+                pause = _TICK if self._line and cpu_share <= _BUSY else 5 * _TICK
+                began, used = time.monotonic(), time.process_time()
                 self._backlog.wait(pause)
                 now = time.monotonic()
                 cpu_share += ((time.process_time() - used) / (now - began) - cpu_share) / 2

@@ -10,6 +10,7 @@ import typer
 
 from jobs import logs
 from jobs.cli.common import say, warn
+from jobs.cli.quick import take_as_typed
 from jobs.heap import collect_seldom
 from monitor.errors import ConfigError, MonitorError
 
@@ -58,15 +59,27 @@ def build_app(only: str | None = None) -> typer.Typer:
     return app
 
 
+def _parameters(command: Any) -> Any:
+    return command.get_params(command.context_class(command, help_option_names=_HELP_FLAGS))
+
+
 def _tidied(command: Any) -> Any:
     """Typer would keep a docstring's line breaks at any width, and show Python's types, such as "<bool>"."""
     command.help = "\n\n".join(" ".join(paragraph.split()) for paragraph in command.help.split("\n\n"))
-    for parameter in command.get_params(command.context_class(command, help_option_names=_HELP_FLAGS)):
+    for parameter in _parameters(command):
         if parameter.param_type_name == "argument" or parameter.is_flag:
             parameter.display_type_rich = lambda ctx: None
     for below in getattr(command, "commands", {}).values():
         _tidied(below)
     return command
+
+
+def _command(asked: str | None) -> Any:
+    root = _tidied(typer.main.get_command(build_app(asked)))
+    if asked == "check":  # the one that runs from cron
+        for parameter in (*_parameters(root), *_parameters(root.commands[asked])):
+            take_as_typed(parameter)
+    return root
 
 
 def main() -> None:
@@ -76,7 +89,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # a Chinese title must not crash a Latin-1 terminal
     logs.log_as_command()
     try:
-        _tidied(typer.main.get_command(build_app(next(iter(sys.argv[1:]), None))))(prog_name="monitor")
+        _command(next(iter(sys.argv[1:]), None))(prog_name="monitor")
     except MonitorError as error:
         warn(f"error: {error}")
         sys.exit(2 if isinstance(error, ConfigError) else 1)

@@ -52,6 +52,14 @@ def test_check_prints_alerts_and_why_explains_them(monitor, board):
     assert "No check has seen" in monitor("why", board.server.url + "/other")
 
 
+def test_a_quiet_check_loads_no_library_that_it_does_not_use(monitor, board):
+    monitor("check")
+    report = monitor("check", "市政", "--config", "config.toml", PYTHONPROFILEIMPORTTIME="1")
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "requests" in loaded
+    assert loaded.isdisjoint({"pydantic", "alembic", "apprise", "bs4", "flask", "pymongo", "rich", "selectolax"})
+
+
 def test_a_bare_url_needs_no_config(monitor, serve):
     url = Board(serve).url
     assert json.loads(monitor("check", url, "--json"))["sites"][0]["outcome"] == "baseline"

@@ -150,8 +150,15 @@ def _summary(row: Row) -> str:
     pieces = [piece for piece in row.pieces if piece.key not in title_keys]
     if not any(len(piece.raw) >= 30 for piece in pieces):
         return ""
-    fields = map(text_of, fields_of(pieces))
-    return next((text[:_SUMMARY_LENGTH] for text in fields if word_count(text) >= 8 and text != row.title.text), "")
+    first = pieces[0]
+    is_paragraph = first.holder.tag == "p" and (len(pieces) == 1 or pieces[1].new_line)  # as in most cards
+    if is_paragraph and _is_summary(first.text, row):
+        return first.text[:_SUMMARY_LENGTH]
+    return next((text[:_SUMMARY_LENGTH] for text in map(text_of, fields_of(pieces)) if _is_summary(text, row)), "")
+
+
+def _is_summary(text: str, row: Row) -> bool:
+    return word_count(text) >= 8 and text != row.title.text
 
 
 def _with_weaker_dates(items: list[Item], document: Document) -> list[Item]:

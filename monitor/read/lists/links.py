@@ -41,10 +41,10 @@ _INDEX = re.compile(
 )
 
 
-def link_query(markup: bytes) -> str:
+def link_query(lowered: bytes) -> str:
     """LINK_QUERY without the attributes that the page never names, each of which doubles the cost of a search."""
-    markup = markup.lower()
-    named = [f"[{name}]" for name in ("onclick", *ADDRESS_ATTRIBUTES) if name.encode() in markup]
+    names = ("onclick", *ADDRESS_ATTRIBUTES) if b"data-" in lowered else ("onclick",)
+    named = [f"[{name}]" for name in names if name.encode() in lowered]
     return f":is(a, {', '.join(named)})" if named else "a"
 
 

@@ -43,7 +43,7 @@ class Box:
     @property
     def classes(self) -> tuple[str, ...]:
         if self._classes is None:
-            self._classes = kinds_in(self.node.attrs.get("class") or "")
+            self._classes = kinds_in(self.node.attributes.get("class") or "")
         return self._classes
 
     def ancestors(self) -> "list[Box]":
@@ -68,7 +68,8 @@ class Outline:
         top = tree.body or tree.root
         assert top is not None  # the parser always makes one
         self.root = self.boxes[top.mem_id] = Box(top, 0, [])
-        query = link_query(tree.raw_html)
+        self._markup = tree.raw_html.lower()
+        query = link_query(self._markup)
         nodes = top.css(query)
         menus = _menus_in(top, query) if without_menus and len(nodes) >= 2 * _LEAST_MENU else {}
         self.is_whole = not menus
@@ -102,6 +103,10 @@ class Outline:
                 return
             parent = box.parent = boxes[key] = Box(above, start, [box])
             box = parent
+
+    def mentions(self, word: bytes) -> bool:
+        """Much quicker than a search of the tree, which it can spare. `word` is in lower case."""
+        return word in self._markup
 
     def links_in(self, box: Box, most: int) -> list[Box]:
         return self.links[box.start : min(box.end, box.start + most)]

@@ -27,6 +27,7 @@ _PAGE_NUMBER = re.compile(
 _STATED_PAGE = re.compile(r"[?&/]page[=/](\d{1,5})(?!\d)", re.IGNORECASE)
 _PAGER_NAME = re.compile(r"pag(?:er|in|ing|e|es)|fenye", re.IGNORECASE)
 _OTHER_NAME = re.compile(r"calendar|slide|swiper|carousel|month|disabled", re.IGNORECASE)
+_HINTED = 'a:is([title], [aria-label]), a > img[alt]:is(:not([alt=""]), [title], [aria-label])'
 _MARKED = "a:is([rel~=next i], [class*=next i], [id*=next i], [title], [aria-label]), [class*=next i] > a, a > img[alt]"
 _HINTS = ("title", "aria-label", "alt")
 _NEXT_NAME = re.compile(r"next(?![a-z]*(?:post|article|month))", re.IGNORECASE)
@@ -101,7 +102,7 @@ class Pager:
             text = box.node.text(strip=True)
             if 0 < len(text) <= 40:
                 self._read_label(box, text)
-        for node in self._document.tree.css(_MARKED):
+        for node in self._document.tree.css(_MARKED if self._outline.mentions(b"next") else _HINTED):
             link = node.parent if node.tag == "img" else node
             if link and (marked := self._outline.boxes.get(link.mem_id)) and marked.target:
                 self._read_marks(marked, node)

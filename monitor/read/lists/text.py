@@ -96,9 +96,8 @@ def fields_of(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Splits at blocks, links and named spans, but not at a span in the middle of a phrase."""
     if len(pieces) == 1:
         return [list(pieces)]
-    owners = [_owner(piece.holder) for piece in pieces]
-    if len(pieces) <= 4 and all(piece.holder.tag == "span" for piece in pieces):
-        owners = [piece.holder.mem_id for piece in pieces]
+    only_spans = len(pieces) <= 4 and all(piece.holder.tag == "span" for piece in pieces)
+    owners = [piece.holder.mem_id if only_spans else _owner(piece.holder) for piece in pieces]
     for n in range(1, len(pieces) - 1):
         around = pieces[n - 1].holder.mem_id
         if around == pieces[n + 1].holder.mem_id and not (pieces[n].new_line or pieces[n + 1].new_line):
