@@ -35,15 +35,20 @@ class Row:
 def recognise(rows: Sequence[Row], latest: Sequence[KnownLink]) -> Mapping[str, Row]:
     """Of the unseen `rows`, by key, those that are one of the `latest` known pages, which has left the list."""
     unseen = [row for row in rows if row.known is None and row.item.has_link]
+    records = [row for row in rows if not row.item.has_link]
     listed = {row.known.original for row in rows if row.known}
     # Only the newest address of each page, and `latest` is newest first.
     pages = list({link.original: link for link in reversed(latest)}.values())
     vanished = [link for link in pages if link.original not in listed]
     found: dict[str, Row] = {}
     taken: set[int] = set()
-    if unseen and vanished:
+    if vanished:
         by_address = (*_by_number(unseen, rows, vanished), *_by_file(unseen, vanished))
-        for row, link, evidence in (*by_address, *_by_title(unseen, rows, pages, vanished)):
+        for row, link, evidence in (
+            *by_address,
+            *_by_title(unseen, rows, pages, vanished),
+            *_edited(records, vanished),
+        ):
             if row.key not in found and link.original not in taken:
                 found[row.key] = replace(row, known=link, moved=evidence)
                 taken.add(link.original)
@@ -122,3 +127,22 @@ def _by_title(
     if len(sure) < _FEW_ROWS:
         return []
     return [(row, link, f"{len(sure)} known titles came back under new addresses at once") for row, link in sure]
+
+
+def _edited(records: Sequence[Row], vanished: list[KnownLink]) -> Iterator[_Match]:
+    """Rows without links in which a cell has changed: a countdown, a count, a stage."""
+    names = [(letters(row.item.title), row.day) for row in records]
+    in_list = Counter(names)
+    gone = {(letters(link.listed_title), link.published and day_of(link.published)): link for link in vanished}
+    pairs = [
+        (place, row, gone[name])
+        for place, (row, name) in enumerate(zip(records, names, strict=True))
+        if row.known is None and name in gone and name[0] and in_list[name] == 1
+    ]
+    known = [(place, row.known.original) for place, row in enumerate(records) if row.known]
+    first_place, oldest = min(known, default=(len(records), 0))[0], min((page for _, page in known), default=None)
+    for place, row, link in pairs:
+        # A namesake that is new comes in at the top, while the old one drops off the end.
+        in_place = place > first_place or (oldest is not None and link.original > oldest)
+        if len(pairs) >= (_FEW_ROWS if row.day else _MANY_TITLES) or (row.day and in_place):
+            yield row, link, "it has the title and date of a row that is gone, so only another cell changed"

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from monitor.read.document import Document
 from monitor.read.lists.links import ADDRESS_ATTRIBUTES, LINK_QUERY
 from monitor.read.lists.selectors import matches
-from monitor.read.lists.tables import DATA_ROW
+from monitor.read.lists.tables import UNLINKED
 
 _POSITION = re.compile(r":nth-of-type\(\d+\)")
 _LEADS_SOMEWHERE = ("href", "onclick", *ADDRESS_ATTRIBUTES)
@@ -40,7 +40,7 @@ def html_list_digest(document: Document, selectors: tuple[str, ...]) -> str | No
         parts += targets
         # Rows that have no address are known by their text.
         by_script = any("(" in target for target in targets)
-        if by_script or selector.endswith(DATA_ROW) or not targets:
+        if by_script or selector.endswith(UNLINKED) or not targets:
             parts += [row.text() for row in rows]
     return blake2b("\n".join(parts).encode(errors="replace"), digest_size=16).hexdigest()
 

@@ -16,12 +16,13 @@ from monitor.read.lists.follow import frames_of, redirect_of
 from monitor.read.lists.items import items_of, once_each
 from monitor.read.lists.links import LINK_QUERY, is_handler
 from monitor.read.lists.manual import selected, selected_rows
+from monitor.read.lists.notes import NOTE, best_notes, notes_in
 from monitor.read.lists.outline import Outline
 from monitor.read.lists.pager import Pager
 from monitor.read.lists.row_dates import stamps_of
 from monitor.read.lists.rows import Row
 from monitor.read.lists.selectors import matches, row_step, selector_for
-from monitor.read.lists.tables import DATA_ROW, best_table, unlinked_items
+from monitor.read.lists.tables import UNLINKED, best_table, unlinked_items
 from monitor.read.lists.zones import Zone
 
 
@@ -86,7 +87,7 @@ class Survey:
         elif requests := builder_requests(self._document):
             return Listing(follow=requests)
         else:
-            listing = self._paged(*self._table() or self._chosen_lists())
+            listing = self._paged(*self._unlinked() or self._chosen_lists())
         return listing if listing.items else self._without_items()
 
     def alternatives(self, most: int) -> list[Alternative]:
@@ -108,7 +109,7 @@ class Survey:
         remembered = {
             selector: [box for node in matches(tree, selector) if (box := boxes.get(node.mem_id)) and box.parent]
             for selector in self._remembered
-            if not selector.endswith(DATA_ROW)
+            if not selector.endswith(UNLINKED)
         }
         return rank(Finder(self._outline), self._pager.places, remembered)
 
@@ -169,17 +170,18 @@ class Survey:
             return "the best list has short titles and no dates, as a menu does"
         return None
 
-    def _table(self) -> tuple[Listing, list[Row]] | None:
-        # A table does not take the place of a list of links that is still there, even if that is empty.
-        linked = (selector.rpartition(" > ")[0] for selector in self._remembered if not selector.endswith(DATA_ROW))
+    def _unlinked(self) -> tuple[Listing, list[Row]] | None:
+        # Rows without links do not take the place of a list of links that is still there, even if that is empty.
+        linked = (selector.rpartition(" > ")[0] for selector in self._remembered if not selector.endswith(UNLINKED))
         if any(matches(self._document.tree, container) for container in linked):
             return None
-        if table := best_table(self._document, self._remembered):
-            selector, items = table
-            rival = self._chosen[0] if self._chosen else None
-            if not rival or rival.is_aside or (any(item.published for item in items) and rival.candidate.dated < 0.5):
-                return Listing(once_each(items), selectors=(selector,)), []
-        return None
+        rival = next((main.candidate for main in self._chosen[:1] if not main.is_aside), None)
+        found = best_table(self._document, self._remembered)
+        if found and rival and not (any(item.published for item in found[1]) and rival.dated < 0.5):
+            return None
+        if not found and not (rival and (rival.dated or rival.title_words >= 4)):
+            found = best_notes(self._document, self._remembered)
+        return found and (Listing(once_each(found[1]), selectors=(found[0],)), [])
 
     @lazy
     def _selected(self) -> list[LexborNode]:
@@ -188,7 +190,7 @@ class Survey:
 
     @lazy
     def _selected_rows(self) -> list[Row]:
-        if self._users_selector.endswith(DATA_ROW):
+        if self._users_selector.endswith(UNLINKED):
             return []
         return self._without_pager(selected_rows(self._selected, self._outline))
 
@@ -196,6 +198,8 @@ class Survey:
         selector, nodes, rows = self._users_selector, self._selected, self._selected_rows
         if rows:
             items = items_of(rows, self._document, selector, keep_all=all(node.tag == "a" for node in nodes))
+        elif selector.endswith(NOTE):
+            items = notes_in(nodes, self._document, selector)
         else:
             inner = [row for node in nodes if node.tag != "tr" for row in node.css("tr, li")]
             holders = ("table", "tbody", "ul", "ol")

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborNode
 from monitor.model import DateSource, Item
 from monitor.read.document import Document
 from monitor.read.lists.items import language_of, row_url
+from monitor.read.lists.notes import NOTE
 from monitor.read.lists.row_dates import publish_dates
 from monitor.read.lists.selectors import selector_for
 from monitor.read.lists.stamps import stamps_in
@@ -16,6 +17,7 @@ from monitor.read.lists.text import fields_of, pieces_of, text_of, word_count
 from monitor.read.lists.words import CHANGING_COLUMN, NO_TITLE, STATUS, TITLE_COLUMN
 
 DATA_ROW = "tr:has(> td)"
+UNLINKED = (DATA_ROW, NOTE)  # how the selectors of rows without links end
 _SMALL_NUMBER = re.compile(r"\W*\d{1,3}(?:,?\d{3})?\W*")  # a row's number or a counter, unless a heading says more
 _ID_COLUMN = re.compile(r"\bid\b|\bref|code|number|[编編案文][号號]|代[码碼]", re.IGNORECASE)
 

@@ -95,6 +95,16 @@ def _marked(node: LexborNode) -> Zone | None:
     return Zone.FRAME if _FRAME.search(names) else Zone.SIDE if _SIDE.search(names) else None
 
 
+def lies_aside(node: LexborNode) -> bool:
+    """For an element that holds no link, and so is not in the outline."""
+    outer: LexborNode | None = node
+    while outer and outer.tag != "body":
+        if (zone := _marked(outer)) is not None:
+            return zone >= Zone.SIDE
+        outer = outer.parent
+    return False
+
+
 def is_hidden(box: Box) -> bool:
     styles = (outer.node.attributes for outer in [box, *box.ancestors()[:4]] if outer.parent)
     return any("hidden" in style or _HIDDEN.search(style.get("style") or "") for style in styles)
