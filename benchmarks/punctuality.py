@@ -15,6 +15,7 @@ from pathlib import Path
 from benchmarks.farm import Board, Farm, Inbox, Installation, Loop, usage_of
 
 _PUBLISHING_ONE_IN = 101
+_ROUNDS_TO_CATCH_UP = 10
 
 
 def lateness(visits: list[float], every: float, end: float) -> list[float]:
@@ -33,7 +34,13 @@ def learn(daemon: subprocess.Popen[bytes], boards: list[Board], every: float) ->
             sys.exit("The daemon ended by itself")
         time.sleep(1)
     print(f"first checks: {time.monotonic() - began:.0f} s, {usage_of(daemon).cpu_seconds:.0f} s of CPU", flush=True)
-    time.sleep(every)
+    for _ in range(_ROUNDS_TO_CATCH_UP):
+        for board in boards:
+            board.visits.clear()
+        time.sleep(every / 2)
+        if sum(len(board.visits) for board in boards) <= 1.02 * len(boards) / 2:  # no more than fell due
+            break
+    print(f"caught up after {time.monotonic() - began:.0f} s", flush=True)
     for board in boards:
         board.visits.clear()
 
@@ -65,6 +72,7 @@ def main() -> None:
         daemon = Installation(Path(folder), farm, inbox, every=f"{options.every}s").start("run")
         try:
             learn(daemon, healthy, options.every)
+            time.sleep(options.latency)  # or a reply to a request that `learn` has forgotten could list the page
             published = {board.publish(): (board, time.monotonic()) for board in healthy[::_PUBLISHING_ONE_IN]}
             for number in range(1, options.rounds + 1):
                 before, asked = usage_of(daemon), sum(len(board.visits) for board in farm.boards)
