@@ -11,6 +11,7 @@ Published = date | datetime
 
 # A row with no link of its own gets its list's URL, this fragment, and a digest of its stable fields.
 ROW_FRAGMENT = "#!row="
+NOTE = ":not(:empty)"  # ends the selector, and so the group, of dated notes that link nowhere
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from jobs.context import Check
 from jobs.entry import ListReader, entry_request, next_request
-from monitor.decide.key_learning import learn_from_two_fetches, learn_identity, learn_noise
+from monitor.decide.key_learning import learn_identity, learn_noise
 from monitor.decide.keys import url_key
-from monitor.decide.rows import Row, recognise
+from monitor.decide.rows import Row, readdressed, recognise, with_vanished_namesakes
 from monitor.errors import ExtractError, FetchError, SiteError
 from monitor.model import Item, Listing, Request
 from monitor.store import pages
@@ -25,14 +25,16 @@ def rows_of(check: Check, items: Sequence[Item], fetch_again: Callable[[], Listi
     with check.runtime.database.read() as connection:
         latest = pages.latest_links(connection, check.state.id, max(_LATEST, 3 * len(items)))
     learned = learn_noise(unseen, items, latest, check.key_rules)
-    if fetch_again and learned == check.key_rules != learn_noise(unseen, items, latest, learned, enough=1):
-        with suppress(SiteError):  # a server that turns away a second request must not keep the first from counting
-            learned = learn_from_two_fetches(items, fetch_again().items, latest, learned)
     if learned != check.key_rules:
         check.use_key_rules(learned)
-        return rows_of(check, items)
+        return rows_of(check, items, fetch_again)
     moved = recognise(rows, latest)
-    return [moved.get(row.key, row) for row in rows]
+    rows = [moved.get(row.key, row) for row in rows]
+    if fetch_again and (pairs := with_vanished_namesakes(rows, latest)):
+        with suppress(SiteError):  # a server that turns away a second request must not keep the first from counting
+            moved = readdressed(pairs, keyed_rows(check, fetch_again().items))
+            rows = [moved.get(row.key, row) for row in rows]
+    return rows
 
 
 def keyed_rows(check: Check, items: Sequence[Item]) -> list[Row]:

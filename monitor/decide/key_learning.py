@@ -46,17 +46,13 @@ def _telling_apart(addresses: list[Address], rules: KeyRules) -> Iterator[str]:
             values[name].add(value)
     varying = sorted((name for name in values if len(values[name]) > 1), key=lambda n: (max(map(len, values[n])), n))
     if len({address.segments for address in addresses}) > 1:
-        yield from sorted(rule for rule in rules.fold - {keys.BARE} if not rule.startswith(keys.param("")))
+        yield from sorted(rule for rule in rules.fold if not rule.startswith(keys.param("")))
     if len({address.fragment for address in addresses}) > 1:
         yield keys.FRAGMENT
     yield from map(keys.param, varying)
-    if keys.BARE in rules.fold:
-        yield keys.BARE
 
 
-def learn_noise(
-    unseen: Sequence[Item], items: Sequence[Item], known: Sequence[KnownLink], rules: KeyRules, enough: int = _WITNESSES
-) -> KeyRules:
+def learn_noise(unseen: Sequence[Item], items: Sequence[Item], known: Sequence[KnownLink], rules: KeyRules) -> KeyRules:
     """A part that changes while the items stay the same is volatile, unless folding it would merge two pages."""
     namesakes: dict[str, list[KnownLink]] = defaultdict(list)
     for link in known:
@@ -73,23 +69,13 @@ def learn_noise(
                 moved_paths[new.host, len(new.segments), index].append(new)
             for part in _changed_parts(old, new, rules, dated=item.published is not None):
                 witnesses[part].add(item.url)
-    parts = [part for part, urls in witnesses.items() if len(urls) >= enough or part in (keys.SLASH, keys.CASE)]
-    parts += [_template(found, index) for (*_, index), found in moved_paths.items() if len(set(found)) >= enough]
+    parts = [part for part, urls in witnesses.items() if len(urls) >= (1 if part in (keys.SLASH, keys.CASE) else 2)]
+    parts += [_template(found, index) for (*_, index), found in moved_paths.items() if len(set(found)) >= _WITNESSES]
     for part in sorted(set(parts) - rules.keep - rules.fold):
         folded = replace(rules, fold=rules.fold | {part})
         if _keeps_apart([item.url for item in items], rules, folded) and _merges_only_namesakes(known, folded):
             rules = folded
     return rules
-
-
-def learn_from_two_fetches(
-    first: Sequence[Item], again: Sequence[Item], known: Sequence[KnownLink], rules: KeyRules
-) -> KeyRules:
-    """What changes from one moment to the next is volatile, even if only one item shows it."""
-    before, after = ({url_key(item.url, rules): item for item in items} for items in (first, again))
-    left = [KnownLink(0, item.url, key, item.title, item.published) for key, item in before.items() if key not in after]
-    learned = learn_noise([item for key, item in after.items() if key not in before], again, left, rules, enough=1)
-    return learned if _merges_only_namesakes(known, learned) else rules
 
 
 def _changed_parts(old: Address, new: Address, rules: KeyRules, *, dated: bool) -> Iterable[str]:
@@ -98,8 +84,8 @@ def _changed_parts(old: Address, new: Address, rules: KeyRules, *, dated: bool) 
     old_path, new_path = "/".join(old.segments), "/".join(new.segments)
     if old_path == new_path:
         editions = not dated and any(_is_next_edition(before.get(n, ""), after.get(n, "")) for n in changed)
-        # In `?id=7&0.8133`, the name itself is the noise, and never comes again.
-        return () if editions else {keys.param(n) if before.get(n) or after.get(n) else keys.BARE for n in changed}
+        # In `?id=7&0.8133` the name itself is the noise. It never comes again, so a rule for it is of no use.
+        return () if editions else (keys.param(name) for name in changed if before.get(name) or after.get(name))
     if changed or old_path.rstrip("/").lower() != new_path.rstrip("/").lower():
         return ()
     slash = [keys.SLASH] if old_path.endswith("/") != new_path.endswith("/") else []

@@ -14,7 +14,7 @@ from monitor.model import ROW_FRAGMENT
 from monitor.urls import resolve
 
 # Parts of an address that a site's rules can fold or keep. Parameters and paths are named by `param` and `path`.
-SLASH, CASE, FRAGMENT, BARE = "trailing slash", "path case", "fragment", "parameters without a value"
+SLASH, CASE, FRAGMENT = "trailing slash", "path case", "fragment"
 ANY_SEGMENT, VOLATILE_SEGMENT = "*", "{}"
 
 _TRACKING = re.compile(
@@ -136,9 +136,7 @@ def is_noise(name: str, value: str, rules: KeyRules) -> bool:
         return True
     if param(name) in rules.keep:
         return False
-    if param(name) in rules.fold or (not value and BARE in rules.fold):
-        return True
-    if _TRACKING.fullmatch(name := name.lower()) or _SESSION.fullmatch(name):
+    if param(name) in rules.fold or _TRACKING.fullmatch(name := name.lower()) or _SESSION.fullmatch(name):
         return True
     return bool(_MAYBE_SESSION.fullmatch(name) and _TOKEN.fullmatch(value)) or (
         name == "from" and value in _SHARED_FROM

@@ -14,6 +14,7 @@ from monitor.decide.rows import Row
 from monitor.model import Verdict
 
 _PINS = 3  # this many known rows may all be pinned; more are the list's known part
+_NEAR = 6  # times the range of the newer half of the known numbers: about two pages further down
 
 
 class Order(Enum):
@@ -62,7 +63,7 @@ class _Tail:
     anchored: bool  # the known rows above them are more than pins
     floor: date | None  # the date of the last known row
     older: bool  # they came from further down the list, and were not added at its end
-    usual_serial: int  # of the known items, if the list is in the order of its numbers; else 0
+    usual_serial: int  # of the known items, if the list counts down from them; else 0
 
     @classmethod
     def of(cls, walk: Walk, known: Sequence[Row], length: int) -> Self:
@@ -84,7 +85,11 @@ def _usual_serial(walk: Walk) -> int:
         return 0
     shape = shape_of(rows[-1].key)
     serials = sorted(_serial(key) or 0 for key in walk.known_keys if shape_of(key) == shape)
-    return serials[len(serials) // 2] if serials else 0
+    if not serials:
+        return 0
+    usual = serials[len(serials) // 2]
+    # Numbers far below are another series, which may well be new.
+    return usual if usual - (_serial(rows[-1].key) or 0) <= _NEAR * (serials[-1] - usual) else 0
 
 
 def order_of(rows: Sequence[Row], today: date) -> Order:
@@ -170,7 +175,7 @@ def _why_it_is_older(row: Row, tail: _Tail, walk: Walk) -> str | None:
         searched = walk.paged and not walk.stopped_short
         if searched and row.day and row.day < walk.cutoff.last_good - timedelta(days=1):
             return f"the known items were withdrawn, and it is dated {row.day}, before the last good check"
-        if walk.paged and row.day is None and tail.usual_serial / 2 < (_serial(row.key) or 0) < tail.usual_serial:
+        if walk.paged and row.day is None and 0 < (_serial(row.key) or 0) < tail.usual_serial:
             return "the known items were withdrawn, and it is numbered below them in a list that counts down"
         return None
     if not tail.older or (row.day and tail.floor and row.day > tail.floor):

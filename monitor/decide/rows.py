@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from monitor.decide.likeness import days_differ, has_date, letters, name_two_days, numbers_in, shape_of
-from monitor.model import Item, day_of
+from monitor.model import NOTE, Item, day_of
 from monitor.state import KnownLink
 
 _SLUG = re.compile(r"(?<=/)(\d{3,})[-_/][^/?#]*[^\W\d][^/?#]*/?$|(?<=/)[^/?#]*[^\W\d][^/?#]*[-_](\d{5,})(?:\.\w+|/)?$")
@@ -36,10 +36,8 @@ def recognise(rows: Sequence[Row], latest: Sequence[KnownLink]) -> Mapping[str, 
     """Of the unseen `rows`, by key, those that are one of the `latest` known pages, which has left the list."""
     unseen = [row for row in rows if row.known is None and row.item.has_link]
     records = [row for row in rows if not row.item.has_link]
-    listed = {row.known.original for row in rows if row.known}
-    # Only the newest address of each page, and `latest` is newest first.
-    pages = list({link.original: link for link in reversed(latest)}.values())
-    vanished = [link for link in pages if link.original not in listed]
+    pages = _pages(latest)
+    vanished = _vanished(pages, rows)
     found: dict[str, Row] = {}
     taken: set[int] = set()
     if vanished:
@@ -53,6 +51,33 @@ def recognise(rows: Sequence[Row], latest: Sequence[KnownLink]) -> Mapping[str, 
                 found[row.key] = replace(row, known=link, moved=evidence)
                 taken.add(link.original)
     return found
+
+
+def with_vanished_namesakes(rows: Sequence[Row], latest: Sequence[KnownLink]) -> list[tuple[Row, KnownLink]]:
+    """Unseen rows that are either the next of their name, or a known page under an address that does not last."""
+    gone = {letters(link.listed_title): link for link in _vanished(_pages(latest), rows)}
+    titles = Counter(letters(row.item.title) for row in rows)
+    unseen = ((row, letters(row.item.title)) for row in rows if row.known is None and row.item.has_link)
+    pairs = ((row, gone[title]) for row, title in unseen if title and title in gone and titles[title] == 1)
+    return [(row, link) for row, link in pairs if not days_differ(row.item.published, link.published)]
+
+
+def readdressed(pairs: Sequence[tuple[Row, KnownLink]], again: Sequence[Row]) -> Mapping[str, Row]:
+    """By key, those of the `pairs` that a second fetch shows under yet another address."""
+    keys, unseen = {row.key for row in again}, {row.item.title for row in again if row.known is None}
+    evidence = "it has the same title, and its address changes with every fetch"
+    moving = ((row, link) for row, link in pairs if row.key not in keys and row.item.title in unseen)
+    return {row.key: replace(row, known=link, moved=evidence) for row, link in moving}
+
+
+def _pages(latest: Sequence[KnownLink]) -> list[KnownLink]:
+    """Only the newest address of each page, and `latest` is newest first."""
+    return list({link.original: link for link in reversed(latest)}.values())
+
+
+def _vanished(pages: Sequence[KnownLink], rows: Sequence[Row]) -> list[KnownLink]:
+    listed = {row.known.original for row in rows if row.known}
+    return [link for link in pages if link.original not in listed]
 
 
 _Match = tuple[Row, KnownLink, str]
@@ -139,10 +164,15 @@ def _edited(records: Sequence[Row], vanished: list[KnownLink]) -> Iterator[_Matc
         for place, (row, name) in enumerate(zip(records, names, strict=True))
         if row.known is None and name in gone and name[0] and in_list[name] == 1
     ]
-    known = [(place, row.known.original) for place, row in enumerate(records) if row.known]
-    first_place, oldest = min(known, default=(len(records), 0))[0], min((page for _, page in known), default=None)
     for place, row, link in pairs:
-        # A namesake that is new comes in at the top, while the old one drops off the end.
-        in_place = place > first_place or (oldest is not None and link.original > oldest)
-        if len(pairs) >= (_FEW_ROWS if row.day else _MANY_TITLES) or (row.day and in_place):
+        at_once = len(pairs) >= (_FEW_ROWS if row.day else _MANY_TITLES)
+        is_note = row.item.group.endswith(NOTE)  # whose "3 hours ago" has become a date
+        if at_once or (row.day and (is_note or _stands_in_place_of(link, records, place))):
             yield row, link, "it has the title and date of a row that is gone, so only another cell changed"
+
+
+def _stands_in_place_of(link: KnownLink, rows: Sequence[Row], place: int) -> bool:
+    """Ids fall from a list's top. At either end, a changed row cannot be told from a new one of the same name."""
+    above = next((row.known.original for row in reversed(rows[:place]) if row.known), 0)
+    below = next((row.known.original for row in rows[place:] if row.known), link.original)
+    return above > link.original > below

@@ -9,7 +9,7 @@ from monitor.decide.masks import NOISE
 from monitor.decide.snapshot import Snapshot
 from monitor.state import SiteState
 
-_FOLDED = {keys.SLASH: "noise.slash", keys.CASE: "noise.case", keys.BARE: "noise.bare"}
+_FOLDED = {keys.SLASH: "noise.slash", keys.CASE: "noise.case"}
 
 
 class Lesson(NamedTuple):

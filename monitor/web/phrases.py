@@ -137,7 +137,6 @@ PHRASES: dict[str, tuple[str, str]] = {
     "noise.more": ("and {count} more", "另有 {count} 项"),
     "noise.parameter": ("This link parameter changes while the page stays the same", "此链接参数会变，页面却不变"),
     "noise.path": ("The part of this path marked {{}} changes by itself", "此路径中标为 {{}} 的部分会自行变化"),
-    "noise.bare": ("A parameter without a value makes no difference", "不带值的网址参数不影响页面识别"),
     "noise.slash": ("A slash at the end of an address makes no difference", "网址末尾有没有斜杠都是同一页面"),
     "noise.case": ("Upper and lower case in an address make no difference", "网址不区分大小写"),
     "noise.kept_parameter": (

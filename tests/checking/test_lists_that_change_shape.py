@@ -305,8 +305,11 @@ def test_a_first_page_that_is_withdrawn_whole_is_no_flood(board, watcher, dated)
     assert watcher.check() == titles
 
 
-def test_an_undated_burst_in_a_lower_series_of_numbers_is_news(board, watcher):
+def test_an_undated_burst_in_a_lower_series_of_numbers_is_news_though_paging_fails(board, watcher):
     board.dated = False
     watcher.check()
     titles = [title for n in range(14) for title in board.publish(path=f"/item/{4000 + n}.html")]
-    assert watcher.check() == titles
+    board.override = lambda seen: Answer(status=503) if "page" in seen.query else None
+    assert watcher.check() == titles[4:]
+    board.override = lambda seen: None
+    assert watcher.check() == titles[:4]

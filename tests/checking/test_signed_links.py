@@ -24,7 +24,7 @@ def stays_silent_until_news(board, watcher):
 @pytest.mark.parametrize("dated", [True, False])
 @pytest.mark.parametrize("rows", [1, 2, 10])
 @pytest.mark.parametrize("shape", ["/files/plan.pdf?k={}", "/get/{}/plan.pdf", "/get?file=plan&k={}"])
-def test_a_token_that_changes_with_each_fetch_is_learned(board, watcher, dated, rows, shape):
+def test_a_token_that_changes_with_each_fetch_is_silent(board, watcher, dated, rows, shape):
     board.dated, board.listed = dated, board.listed[:rows]
     sign_first_row(board, shape, lambda: board.random.randbytes(8).hex())
     stays_silent_until_news(board, watcher)
@@ -48,3 +48,13 @@ def test_the_next_edition_of_a_file_is_news(board, watcher, dated):
     edition.append("cd")
     file.day += timedelta(1)
     assert watcher.check() == [file.title]
+
+
+def test_another_file_behind_an_opaque_token_is_news(board, watcher):
+    files, plain = {board.listed[9]}, board.href
+    board.href = lambda notice: f"/get?k={board.random.randbytes(8).hex()}" if notice in files else plain(notice)
+    board.override = lambda seen: Answer(status=403) if seen.path == "/get" else None
+    stays_silent_until_news(board, watcher)
+    titles = board.publish()
+    files.add(board.listed[0])
+    assert watcher.check() + watcher.check() == titles

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
-from monitor.model import DateSource, Item
+from monitor.model import NOTE, DateSource, Item
 from monitor.read.document import Document
 from monitor.read.lists.items import language_of, row_url
 from monitor.read.lists.row_dates import publish_dates
-from monitor.read.lists.selectors import matches, selector_for
+from monitor.read.lists.selectors import selector_for
 from monitor.read.lists.stamps import Stamp, stamps_in
 from monitor.read.lists.text import pieces_of, text_of, word_count
 from monitor.read.lists.titles import title_beside
 from monitor.read.lists.zones import lies_aside
-
-NOTE = ":not(:empty)"  # ends a selector of such rows
 
 _TAGS = ("li", "article", "details", "section", "div")
 _HOLDERS = ":is(ul, ol, div, section, main):has(> :nth-child(3))"
@@ -25,19 +23,15 @@ _LEAST = 3
 _SAMPLE = 5
 
 
-def best_notes(document: Document, remembered: Sequence[str]) -> tuple[str, list[Item]] | None:
-    """The selector and items of the remembered run of notes, or else of the longest."""
+def find_notes(document: Document) -> str | None:
+    """The selector of the longest run of notes."""
     tree = document.tree
-    for selector in remembered:
-        if selector.endswith(NOTE) and (items := notes_in(matches(tree, selector), document, selector)):
-            return selector, items
     runs = [(holder, rows) for holder in tree.css(_HOLDERS)[:_MOST_HOLDERS] for rows in _runs(holder)]
     for holder, rows in sorted(runs, key=lambda run: -len(run[1])):
-        sample = notes_in(rows[:_SAMPLE], document, "")
+        sample = [item for item in notes_in(rows[:_SAMPLE], document, "") if item.published]
         dated = len(sample) >= max(_LEAST, 0.8 * len(rows[:_SAMPLE]))
         if dated and _are_headlines([item.title for item in sample]) and not lies_aside(holder):
-            selector = selector_for(tree, [holder], f"{rows[0].tag}{NOTE}")
-            return selector, notes_in(rows, document, selector)
+            return selector_for(tree, [holder], f"{rows[0].tag}{NOTE}")
     return None
 
 
@@ -61,16 +55,17 @@ def notes_in(rows: Sequence[LexborNode], document: Document, group: str) -> list
     dates = publish_dates(stamps, document.options, language_of(document))
     items, namesakes = [], Counter[tuple[str, str]]()
     for title, own, found, published in reversed(list(zip(titles, pieces, stamps, dates, strict=True))):
-        if title.text and published:
+        if title.text and (published or word_count(title.text) >= 3):
             name = (title.text, _printed_day(found))
             namesakes[name] += 1
             summary = text_of([piece for piece in own if piece.key not in title.keys and word_count(piece.text) >= 3])
             url = row_url(document, [*name, str(namesakes[name])])
-            items.append(Item(url, title.text, published, DateSource.LIST, summary=summary[:300], group=group))
+            source = DateSource.LIST if published else None
+            items.append(Item(url, title.text, published, source, summary=summary[:300], group=group))
     return items[::-1]
 
 
 def _printed_day(stamps: Sequence[Stamp]) -> str:
     """As far as the page states it: a missing year is our guess, and "2 days ago" moves."""
-    readings = stamps[0].found.readings
+    readings = stamps[0].found.readings if stamps else ()
     return f"{readings[0].year}-{readings[0].month}-{readings[0].day}" if readings else ""

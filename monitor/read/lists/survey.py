@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
-from monitor.model import Item, Listing
+from monitor.model import NOTE, Item, Listing
 from monitor.read.builders import builder_requests
 from monitor.read.document import Document
 from monitor.read.lazy import lazy
@@ -16,7 +16,7 @@ from monitor.read.lists.follow import frames_of, redirect_of
 from monitor.read.lists.items import items_of, once_each
 from monitor.read.lists.links import LINK_QUERY, is_handler
 from monitor.read.lists.manual import selected, selected_rows
-from monitor.read.lists.notes import NOTE, best_notes, notes_in
+from monitor.read.lists.notes import find_notes, notes_in
 from monitor.read.lists.outline import Outline
 from monitor.read.lists.pager import Pager
 from monitor.read.lists.row_dates import stamps_of
@@ -82,12 +82,15 @@ class Survey:
     def listing(self) -> Listing:
         if self._users_selector:
             listing = self._paged(*self._selected_list())
+        elif notes := self._notes([name for name in self._remembered if name.endswith(NOTE)]):
+            return notes
         elif any(rated.is_convincing for rated in self._chosen):
             return self._paged(*self._chosen_lists())
         elif requests := builder_requests(self._document):
             return Listing(follow=requests)
         else:
-            listing = self._paged(*self._unlinked() or self._chosen_lists())
+            table = self._table()
+            listing = (not table and self._new_notes()) or self._paged(*table or self._chosen_lists())
         return listing if listing.items else self._without_items()
 
     def alternatives(self, most: int) -> list[Alternative]:
@@ -128,7 +131,7 @@ class Survey:
         if stand_in.is_convincing and candidate.dated and (stand_in.paged or candidate.zone is Zone.MAIN):
             return False
         around = {box.node.mem_id for box in candidate.boxes[0].ancestors()}
-        for container in (selector.rpartition(" > ")[0] for selector in self._remembered):
+        for container in (name.rpartition(" > ")[0] for name in self._remembered if not name.endswith(NOTE)):
             nodes = matches(self._document.tree, container)
             named = "." in container or "#" in container
             if nodes and (named or not nodes[0].css_first(LINK_QUERY)):
@@ -170,18 +173,45 @@ class Survey:
             return "the best list has short titles and no dates, as a menu does"
         return None
 
-    def _unlinked(self) -> tuple[Listing, list[Row]] | None:
-        # Rows without links do not take the place of a list of links that is still there, even if that is empty.
+    def _table(self) -> tuple[Listing, list[Row]] | None:
+        # A table does not take the place of a list of links that is still there, even if that is empty.
         linked = (selector.rpartition(" > ")[0] for selector in self._remembered if not selector.endswith(UNLINKED))
         if any(matches(self._document.tree, container) for container in linked):
             return None
-        rival = next((main.candidate for main in self._chosen[:1] if not main.is_aside), None)
-        found = best_table(self._document, self._remembered)
-        if found and rival and not (any(item.published for item in found[1]) and rival.dated < 0.5):
+        if table := best_table(self._document, self._remembered):
+            selector, items = table
+            rival = self._chosen[0] if self._chosen else None
+            if not rival or rival.is_aside or (any(item.published for item in items) and rival.candidate.dated < 0.5):
+                return Listing(once_each(items), selectors=(selector,)), []
+        return None
+
+    @property
+    def _has_linked_items(self) -> bool:
+        mains = (main.candidate for main in self._chosen[:1] if not main.is_aside)
+        return any(main.dated or main.title_words >= 4 for main in mains)
+
+    def _new_notes(self) -> Listing | None:
+        """Notes never stand in for another list: one that was there, is empty, or lies behind the page."""
+        document = self._document
+        if self._has_linked_items or not all(name.endswith(NOTE) for name in self._remembered):
             return None
-        if not found and not (rival and (rival.dated or rival.title_words >= 4)):
-            found = best_notes(self._document, self._remembered)
-        return found and (Listing(once_each(found[1]), selectors=(found[0],)), [])
+        selector = find_notes(document)
+        if not selector or says_it_is_empty(document) or redirect_of(document) or frames_of(document):
+            return None
+        return self._notes([selector])
+
+    def _notes(self, selectors: list[str]) -> Listing | None:
+        """With any list of links that has appeared beside them. A note that holds a link stays a note."""
+        document = self._document
+        rows = {selector: matches(document.tree, selector) for selector in selectors}
+        items = [item for selector, nodes in rows.items() for item in notes_in(nodes, document, selector)]
+        if not items:
+            return None
+        if self._has_linked_items:
+            links = (link for nodes in rows.values() for node in nodes for link in node.css("a[href]"))
+            inside = {document.link(link.attrs.get("href") or "") for link in links}
+            items += [item for item in self._chosen_lists()[0].items if item.url not in inside]
+        return Listing(once_each(items), selectors=tuple(dict.fromkeys(item.group for item in items)))
 
     @lazy
     def _selected(self) -> list[LexborNode]:

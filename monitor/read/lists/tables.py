@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
-from monitor.model import DateSource, Item
+from monitor.model import NOTE, DateSource, Item
 from monitor.read.document import Document
 from monitor.read.lists.items import language_of, row_url
-from monitor.read.lists.notes import NOTE
 from monitor.read.lists.row_dates import publish_dates
 from monitor.read.lists.selectors import selector_for
 from monitor.read.lists.stamps import stamps_in
@@ -31,7 +30,7 @@ def best_table(document: Document, remembered: Sequence[str]) -> tuple[str, list
             items, headings = unlinked_items(rows, document, ""), tuple(_headings(rows[0]))
             dated = sum(item.published is not None for item in items) > len(items) / 2
             wordy = sum(word_count(item.title) for item in items) >= 2 * len(items)
-            enough = len(items) >= 3 or (dated and any(headings)) or remembered
+            enough = len(items) >= 3 or (dated and any(headings)) or any(name.endswith(DATA_ROW) for name in remembered)
             if items and enough and wordy + dated + any(headings) >= 2:
                 kinds.setdefault(headings or body.mem_id, []).append((body, items))
     if not kinds:
