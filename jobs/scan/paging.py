@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from jobs.context import Check
 from jobs.entry import ListReader
 from jobs.scan.progress import Backlog, End, ListProgress
-from jobs.scan.walker import Pager
+from jobs.scan.walker import Pager, latest_keys
 from monitor.decide.cutoff import Cutoff
 from monitor.decide.listing import Finding, Footing, Order, Walk, judge, mostly_known, order_of, should_page_on
 from monitor.decide.rows import Row
@@ -16,7 +16,6 @@ from monitor.model import Listing
 from monitor.store import pages
 
 _BACKLOG_ROUNDS = 3
-_SAMPLE = 100
 
 
 class Paging:
@@ -61,7 +60,9 @@ class Paging:
             return
         if order is Order.NEWEST_FIRST or not pager.has_more:
             self.progress = replace(self.progress, end=None)
-        walk = replace(walk, paged=pager.has_more, known_keys=self._known_keys(walk))
+        walk = replace(walk, paged=pager.has_more)
+        if walk.paged and walk.footing is Footing.FAMILIAR and not mostly_known(walk.pages[0]):
+            walk = replace(walk, known_keys=latest_keys(self._check))
         while should_page_on(walk):
             if not pager.turn():
                 walk = replace(walk, stopped_short=pager.has_more)
@@ -78,12 +79,6 @@ class Paging:
             self._go_on(self._before.backlog)
         if self.progress.end:
             self._follow_to_the_end(self.progress.end)
-
-    def _known_keys(self, walk: Walk) -> list[str]:
-        if walk.footing is not Footing.FAMILIAR or mostly_known(walk.pages[0]):
-            return []
-        with self._check.runtime.database.read() as connection:
-            return [link.key for link in pages.latest_links(connection, self._check.state.id, _SAMPLE)]
 
     def _learn_order(self, walk: Walk, *, has_more: bool) -> Order:
         """Where neither dates nor numbers tell it, the end at which the list has grown does."""

@@ -11,7 +11,7 @@ from jobs.entry import ListReader, Sheet, Source, request_id
 from jobs.scan.paging import Paging
 from jobs.scan.progress import ListProgress, rules_of
 from jobs.scan.rotation import steady_rows
-from jobs.scan.walker import main_list, rows_of
+from jobs.scan.walker import latest_keys, main_list, rows_of
 from monitor.decide import footing
 from monitor.decide.keys import url_key
 from monitor.decide.likeness import is_front_page
@@ -27,7 +27,6 @@ from monitor.read.lists.emptiness import keeps_its_place, says_it_is_empty, stil
 from monitor.store import pages
 
 _SHORT_LIST = 10  # a list this short may well run empty
-_SAMPLE = 100
 
 
 class Survey:
@@ -123,11 +122,9 @@ class Survey:
             if self._before.rules and not mostly_known(rows):
                 raise self._vanished("it redirects to the site's front page")
             check.learn(front_page=True)
-        if footing.is_replaced(rows, self._usual):
-            with check.runtime.database.read() as connection:
-                known = pages.latest_links(connection, check.state.id, _SAMPLE)
-            if footing.is_stand_in(rows, (link.key for link in known)) and not still_shows(document, self._usual):
-                raise self._vanished()
+        stands_in = footing.is_replaced(rows, self._usual) and footing.is_stand_in(rows, latest_keys(check))
+        if stands_in and not still_shows(document, self._usual):
+            raise self._vanished()
 
     def _judge(self, sheet: Sheet, listing: Listing, rows: list[Row]) -> None:
         groups: dict[str, list[Row]] = {}

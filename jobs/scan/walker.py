@@ -13,6 +13,7 @@ from monitor.model import Item, Listing, Request
 from monitor.store import pages
 
 _LATEST = 300
+_SAMPLE = 100
 
 
 def rows_of(check: Check, items: Sequence[Item], fetch_again: Callable[[], Listing] | None = None) -> list[Row]:
@@ -45,6 +46,12 @@ def keyed_rows(check: Check, items: Sequence[Item]) -> list[Row]:
     with check.runtime.database.read() as connection:
         known = pages.known_links(connection, check.state.id, by_key)
     return [Row(item, key, known.get(key)) for key, item in by_key.items()]
+
+
+def latest_keys(check: Check) -> list[str]:
+    """Enough to show how the site's known addresses look."""
+    with check.runtime.database.read() as connection:
+        return [link.key for link in pages.latest_links(connection, check.state.id, _SAMPLE)]
 
 
 def main_list(items: Sequence[Item]) -> list[Item]:

@@ -20,7 +20,7 @@ from monitor.read.lists.words import NO_TITLE
 
 _OPENERS, _CLOSERS = " ([（【-–—|·:：,", " )]）】-–—|·:：,"
 _DIGIT = re.compile(r"\d")
-_SUMMARY_LENGTH = 300
+SUMMARY_LENGTH = 300
 
 
 def items_of(rows: Sequence[Row], document: Document, group: str, *, keep_all: bool = False) -> list[Item]:
@@ -153,8 +153,8 @@ def _summary(row: Row) -> str:
     first = pieces[0]
     is_paragraph = first.holder.tag == "p" and (len(pieces) == 1 or pieces[1].new_line)  # as in most cards
     if is_paragraph and _is_summary(first.text, row):
-        return first.text[:_SUMMARY_LENGTH]
-    return next((text[:_SUMMARY_LENGTH] for text in map(text_of, fields_of(pieces)) if _is_summary(text, row)), "")
+        return first.text[:SUMMARY_LENGTH]
+    return next((text[:SUMMARY_LENGTH] for text in map(text_of, fields_of(pieces)) if _is_summary(text, row)), "")
 
 
 def _is_summary(text: str, row: Row) -> bool:

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from monitor.model import NOTE, DateSource, Item
 from monitor.read.document import Document
-from monitor.read.lists.items import language_of, row_url
+from monitor.read.lists.items import SUMMARY_LENGTH, language_of, row_url
 from monitor.read.lists.row_dates import publish_dates
 from monitor.read.lists.selectors import selector_for
 from monitor.read.lists.stamps import Stamp, stamps_in
@@ -61,7 +61,7 @@ def notes_in(rows: Sequence[LexborNode], document: Document, group: str) -> list
             summary = text_of([piece for piece in own if piece.key not in title.keys and word_count(piece.text) >= 3])
             url = row_url(document, [*name, str(namesakes[name])])
             source = DateSource.LIST if published else None
-            items.append(Item(url, title.text, published, source, summary=summary[:300], group=group))
+            items.append(Item(url, title.text, published, source, summary=summary[:SUMMARY_LENGTH], group=group))
     return items[::-1]
 
 

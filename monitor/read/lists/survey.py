@@ -88,9 +88,10 @@ class Survey:
             return self._paged(*self._chosen_lists())
         elif requests := builder_requests(self._document):
             return Listing(follow=requests)
+        elif table := self._table():
+            listing = self._paged(*table)
         else:
-            table = self._table()
-            listing = (not table and self._new_notes()) or self._paged(*table or self._chosen_lists())
+            listing = self._new_notes() or self._paged(*self._chosen_lists())
         return listing if listing.items else self._without_items()
 
     def alternatives(self, most: int) -> list[Alternative]:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 
 from monitor.model import NOTE, DateSource, Item
 from monitor.read.document import Document
-from monitor.read.lists.items import language_of, row_url
+from monitor.read.lists.items import SUMMARY_LENGTH, language_of, row_url
 from monitor.read.lists.row_dates import publish_dates
 from monitor.read.lists.selectors import selector_for
 from monitor.read.lists.stamps import stamps_in
@@ -69,7 +69,7 @@ def unlinked_items(rows: Sequence[LexborNode], document: Document, group: str) -
             title,
             published,
             DateSource.LIST if published else None,
-            summary=" · ".join(text for text in cells.values() if text != title)[:300],
+            summary=" · ".join(text for text in cells.values() if text != title)[:SUMMARY_LENGTH],
             group=group,
         )
         for cells, title, published in zip(stable, titles, dates, strict=True)
